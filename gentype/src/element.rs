@@ -1,0 +1,224 @@
+//! Element types: as data ([`Scalar`]) and as Rust types ([`Element`]).
+
+use half::f16;
+
+/// The type of one lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[expect(missing_docs, reason = "these are OpenCL C's type names")]
+pub enum Scalar {
+    Bool,
+    Short,
+    UShort,
+    Int,
+    UInt,
+    Long,
+    ULong,
+    Half,
+    Float,
+    Double,
+}
+
+impl Scalar {
+    /// The name in OpenCL C.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Short => "short",
+            Self::UShort => "ushort",
+            Self::Int => "int",
+            Self::UInt => "uint",
+            Self::Long => "long",
+            Self::ULong => "ulong",
+            Self::Half => "half",
+            Self::Float => "float",
+            Self::Double => "double",
+        }
+    }
+
+    /// The size in bits.
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Bool => 1,
+            Self::Short | Self::UShort | Self::Half => 16,
+            Self::Int | Self::UInt | Self::Float => 32,
+            Self::Long | Self::ULong | Self::Double => 64,
+        }
+    }
+
+    /// The size in bytes.
+    pub const fn bytes(self) -> usize {
+        self.bits().div_ceil(8) as usize
+    }
+
+    /// Whether this is a floating-point format.
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::Half | Self::Float | Self::Double)
+    }
+
+    /// Whether this is a signed integer.
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::Short | Self::Int | Self::Long)
+    }
+
+    /// The unsigned integer of the same size.
+    pub const fn unsigned(self) -> Self {
+        match self.bits() {
+            16 => Self::UShort,
+            32 => Self::UInt,
+            64 => Self::ULong,
+            _ => panic!("bool has no unsigned form"),
+        }
+    }
+
+    /// The precision of a floating-point format in bits, the implicit one included.
+    pub const fn digits(self) -> i64 {
+        match self {
+            Self::Half => f16::MANTISSA_DIGITS as i64,
+            Self::Float => f32::MANTISSA_DIGITS as i64,
+            Self::Double => f64::MANTISSA_DIGITS as i64,
+            _ => panic!("not a floating-point format"),
+        }
+    }
+
+    /// The exponent of the largest finite numbers of a format, which is also its bias.
+    pub const fn emax(self) -> i64 {
+        (1 << (self.bits() as i64 - self.digits() - 1)) - 1
+    }
+
+    /// The exponent of the smallest normal number of a format.
+    pub const fn emin(self) -> i64 {
+        1 - self.emax()
+    }
+
+    /// `bits` without the bits that this type lacks.
+    pub const fn truncate(self, bits: u64) -> u64 {
+        bits & (u64::MAX >> (64 - self.bits()))
+    }
+
+    /// `bits` read as a two's complement number of this size.
+    pub const fn sign_extend(self, bits: u64) -> i64 {
+        let unused = 64 - self.bits();
+        (bits << unused) as i64 >> unused
+    }
+
+    /// The bits of the nearest value of this type. Integers round toward zero and saturate at the
+    /// limits of a `long`.
+    #[inline]
+    pub fn encode(self, value: f64) -> u64 {
+        match self {
+            Self::Double => value.to_bits(),
+            Self::Float => (value as f32).to_bits().into(),
+            Self::Half => f16::from_f32(narrow_to_odd(value)).to_bits().into(),
+            _ => self.truncate(value as i64 as u64),
+        }
+    }
+
+    /// The number that `bits` stands for; exact, but for 64-bit integers.
+    #[inline]
+    pub fn decode(self, bits: u64) -> f64 {
+        match self {
+            Self::Double => f64::from_bits(bits),
+            Self::Float => f32::from_bits(bits as u32).into(),
+            Self::Half => f16::from_bits(bits as u16).to_f64(),
+            _ if self.is_signed() => self.sign_extend(bits) as f64,
+            _ => bits as f64,
+        }
+    }
+}
+
+/// Rounds to the neighbour with an odd last bit, so that rounding again, to half, is harmless.
+/// (`f16::from_f64` rounds twice.)
+fn narrow_to_odd(value: f64) -> f32 {
+    let nearest = value as f32;
+    if f64::from(nearest) == value || value.is_nan() {
+        return nearest;
+    }
+    let rounded_away = f64::from(nearest).abs() > value.abs();
+    f32::from_bits((nearest.to_bits() - u32::from(rounded_away)) | 1)
+}
+
+/// A Rust type that stands for a [`Scalar`].
+pub trait Element: Copy + 'static {
+    /// The same type as data.
+    const TYPE: Scalar;
+    /// The unsigned integer of the same size.
+    type Unsigned: IntElement;
+    /// The bit pattern, zero-extended.
+    fn to_raw(self) -> u64;
+    /// The value with this bit pattern.
+    fn from_raw(bits: u64) -> Self;
+}
+
+/// `f16`, `f32` or `f64`.
+pub trait FloatElement: Element {
+    /// The signed integer of the same size.
+    type Int: IntElement;
+}
+
+/// An integer type.
+pub trait IntElement: Element {}
+
+impl Element for bool {
+    const TYPE: Scalar = Scalar::Bool;
+    type Unsigned = u16;
+
+    fn to_raw(self) -> u64 {
+        self.into()
+    }
+
+    fn from_raw(bits: u64) -> Self {
+        bits != 0
+    }
+}
+
+macro_rules! elements {
+    ($($signed:ident $Signed:ident, $unsigned:ident $Unsigned:ident, $float:ident $Float:ident;)+) => {$(
+        elements!(@one $signed $Signed $unsigned, |x| x as $unsigned, |bits| bits as $signed);
+        elements!(@one $unsigned $Unsigned $unsigned, |x| x, |bits| bits);
+        elements!(@one $float $Float $unsigned, |x| x.to_bits(), |bits| $float::from_bits(bits));
+        impl IntElement for $signed {}
+        impl IntElement for $unsigned {}
+        impl FloatElement for $float {
+            type Int = $signed;
+        }
+    )+};
+    (@one $type:ident $Scalar:ident $unsigned:ident, |$x:ident| $to:expr, |$bits:ident| $from:expr) => {
+        impl Element for $type {
+            const TYPE: Scalar = Scalar::$Scalar;
+            type Unsigned = $unsigned;
+
+            #[inline]
+            fn to_raw(self) -> u64 {
+                let $x = self;
+                $to as u64
+            }
+
+            #[inline]
+            fn from_raw(bits: u64) -> Self {
+                let $bits = bits as $unsigned;
+                $from
+            }
+        }
+    };
+}
+
+elements! {
+    i16 Short, u16 UShort, f16 Half;
+    i32 Int, u32 UInt, f32 Float;
+    i64 Long, u64 ULong, f64 Double;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Scalar::Half;
+
+    #[test]
+    fn encoding_a_half_rounds_once() {
+        // Just above the midpoint of 1 and its successor, by less than a float can tell.
+        let midpoint = 1.0 + 1.0 / 2048.0;
+        assert_eq!(Half.encode(midpoint), 0x3c00);
+        assert_eq!(Half.encode(midpoint + 1e-12), 0x3c01);
+        assert_eq!(Half.encode(-1e300), 0xfc00);
+        assert_eq!(Half.encode(-1e-300), 0x8000);
+    }
+}

@@ -1,0 +1,219 @@
+//! Floating-point lanes.
+
+use core::ops::{Add, Div, Mul, Neg, Sub};
+
+use crate::value::{apply, compute};
+use crate::{Capability, FloatElement, Instance, Int, Mask, Op, Scalar, Val, Value, soft};
+
+/// The binary operators of a float, with `R` on the right.
+pub trait FloatOperators<R>:
+    Add<R, Output = Self> + Sub<R, Output = Self> + Mul<R, Output = Self> + Div<R, Output = Self>
+{
+}
+
+/// `2^n`, for any `n` that a normal double has.
+const fn power_of_two(n: i64) -> f64 {
+    f64::from_bits(((n + Scalar::Double.emax()) as u64) << (Scalar::Double.digits() - 1))
+}
+
+/// A half, float or double. Every operation rounds to nearest, once. Literals are `f64`s, rounded
+/// to the format.
+pub trait Float:
+    Value + From<f64> + FloatOperators<Self> + FloatOperators<f64> + Neg<Output = Self>
+{
+    /// The signed integer of the same size.
+    type Int: Int<Instance = Self::Instance, Mask = Self::Mask>;
+
+    /// The precision in bits, the implicit one included.
+    const DIGITS: i64 = Self::TYPE.digits();
+    /// The number of stored mantissa bits.
+    const MANTISSA_BITS: i64 = Self::DIGITS - 1;
+    /// The exponent of the largest finite numbers, and the bias of the exponent field.
+    const EMAX: i64 = Self::TYPE.emax();
+    /// The exponent of the smallest normal number.
+    const EMIN: i64 = Self::TYPE.emin();
+    /// The bits of the mantissa field.
+    const MANTISSA_MASK: i64 = (1 << Self::MANTISSA_BITS) - 1;
+    /// The bits of the exponent field, which are also those of infinity.
+    const EXPONENT_MASK: i64 = (2 * Self::EMAX + 1) << Self::MANTISSA_BITS;
+    /// The sign bit.
+    const SIGN_MASK: i64 = -1 << (Self::BITS - 1);
+    /// The smallest normal number.
+    const MIN_NORMAL: f64 = power_of_two(Self::EMIN);
+    /// The gap between 1 and the next number.
+    const EPSILON: f64 = power_of_two(-Self::MANTISSA_BITS);
+    /// `1.5 * 2^MANTISSA_BITS`. Its neighbours are the integers, so adding it rounds a small
+    /// number to one and leaves that integer in the low bits of the sum.
+    const ROUNDER: f64 = 1.5 / Self::EPSILON;
+
+    /// `self * factor + addend`, rounded once on every target.
+    fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self;
+
+    /// The correctly rounded square root.
+    fn sqrt(self) -> Self;
+
+    /// The bit pattern.
+    #[inline]
+    fn to_bits(self) -> Self::Int {
+        self.bitcast()
+    }
+
+    /// The number with this bit pattern.
+    #[inline]
+    fn from_bits(bits: impl Into<Self::Int>) -> Self {
+        bits.into().bitcast()
+    }
+
+    /// An integer literal.
+    #[inline]
+    fn int(literal: i64) -> Self::Int {
+        literal.into()
+    }
+
+    /// The magnitude.
+    #[inline]
+    fn abs(self) -> Self {
+        match Self::TYPE {
+            Scalar::Half => Self::from_bits(self.to_bits() & !Self::SIGN_MASK),
+            _ => apply(Op::Abs, [self]),
+        }
+    }
+
+    /// `self`, negated where the top bit of `bits` is set.
+    #[inline]
+    fn flip_sign(self, bits: Self::Int) -> Self {
+        Self::from_bits(self.to_bits() ^ (bits & Self::SIGN_MASK))
+    }
+
+    /// The magnitude of `self` with the sign of `sign`.
+    #[inline]
+    fn with_sign_of(self, sign: Self) -> Self {
+        Self::from_bits(self.abs().to_bits() | (sign.to_bits() & Self::SIGN_MASK))
+    }
+
+    /// Whether the sign bit is set, as it is in -0.
+    #[inline]
+    fn sign_bit(self) -> Self::Mask {
+        self.to_bits().lt(0)
+    }
+
+    /// Whether this is NaN.
+    #[inline]
+    fn is_nan(self) -> Self::Mask {
+        self.ne(self)
+    }
+
+    /// Whether this is an infinity.
+    #[inline]
+    fn is_infinite(self) -> Self::Mask {
+        self.abs().eq(f64::INFINITY)
+    }
+
+    /// Whether this is neither infinite nor NaN.
+    #[inline]
+    fn is_finite(self) -> Self::Mask {
+        self.abs().lt(f64::INFINITY)
+    }
+
+    /// Whether this is neither zero, infinite nor NaN. Subnormals count even where flushed.
+    #[inline]
+    fn is_finite_nonzero(self) -> Self::Mask {
+        ((self.to_bits() & !Self::SIGN_MASK) - 1).lt_unsigned(Self::EXPONENT_MASK - 1)
+    }
+
+    /// Whether this is neither zero, subnormal, negative, infinite nor NaN.
+    #[inline]
+    fn is_positive_normal(self) -> Self::Mask {
+        let smallest = 1 << Self::MANTISSA_BITS;
+        (self.to_bits() - smallest).lt_unsigned(Self::EXPONENT_MASK - smallest)
+    }
+
+    /// The integer `n`, for `|n| < 2^(DIGITS - 2)`. AVX2 cannot convert 64-bit integers.
+    #[inline]
+    fn from_small_int(n: Self::Int) -> Self {
+        match Self::TYPE {
+            Scalar::Float => n.convert(),
+            _ => Self::from_bits(n + Self::from(Self::ROUNDER).to_bits()) - Self::ROUNDER,
+        }
+    }
+
+    /// The exact `self * factor` rounded to an integer, as a float and as an integer. The product
+    /// must be below `2^(DIGITS - 2)` in magnitude.
+    #[inline]
+    fn round_product(self, factor: impl Into<Self>) -> (Self, Self::Int) {
+        let sum = self.fma(factor, Self::ROUNDER);
+        (sum - Self::ROUNDER, sum.to_bits() - Self::from(Self::ROUNDER).to_bits())
+    }
+
+    /// `2^n`, for `n` from `EMIN` to `EMAX`.
+    #[inline]
+    fn pow2(n: impl Into<Self::Int>) -> Self {
+        Self::from_bits((n.into() + Self::EMAX) << Self::MANTISSA_BITS)
+    }
+
+    /// `self * 2^n`, where both `self` and the result are normal.
+    #[inline]
+    fn scale_normal(self, n: Self::Int) -> Self {
+        Self::from_bits(self.to_bits() + (n << Self::MANTISSA_BITS))
+    }
+
+    /// `self * 2^n`, for `n` from `2 EMIN` to `2 EMAX`. For `self` near 1 only the second of the
+    /// two factors rounds, so results overflow and underflow as they should.
+    #[inline]
+    fn scale_in_halves(self, n: Self::Int) -> Self {
+        // The sum of both exponent fields, one place short of its position, is their mean.
+        let fields = n + 2 * Self::EMAX;
+        let first = (fields << (Self::MANTISSA_BITS - 1)) & Self::EXPONENT_MASK;
+        let second = (fields << Self::MANTISSA_BITS) - first;
+        self * Self::from_bits(first) * Self::from_bits(second)
+    }
+
+    /// `(m, e)` with `|self| = m * 2^e` and `m` in [1, 2), for finite, non-zero `self`. It works
+    /// on bits, so that it sees subnormals on devices that flush them.
+    #[inline]
+    fn split_exponent(self) -> (Self, Self::Int) {
+        let bits = self.abs().to_bits();
+        // A subnormal is its mantissa field, read as an integer, times 2^(EMIN - MANTISSA_BITS).
+        let integers = Self::pow2(Self::MANTISSA_BITS);
+        let integer = Self::from_bits(bits | integers.to_bits()) - integers;
+        let (bits, bias) = bits.le(Self::MANTISSA_MASK).select(
+            (integer.to_bits(), Self::int(Self::EMAX - Self::EMIN + Self::MANTISSA_BITS)),
+            (bits, Self::int(Self::EMAX)),
+        );
+        let mantissa = Self::from_bits((bits & Self::MANTISSA_MASK) | Self::from(1.0).to_bits());
+        (mantissa, bits.shr_unsigned(Self::MANTISSA_BITS) - bias)
+    }
+}
+
+impl<B: Instance, T: FloatElement> Float for Val<B, T> {
+    type Int = Val<B, T::Int>;
+
+    #[inline]
+    fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
+        let operands = [self, factor.into(), addend.into()];
+        let capability = match T::TYPE {
+            Scalar::Half => Capability::HalfFma,
+            _ => Capability::Fma,
+        };
+        if B::has(capability) { apply(Op::Fma, operands) } else { soft::fma(operands) }
+    }
+
+    #[inline]
+    fn sqrt(self) -> Self {
+        match T::TYPE {
+            _ if B::has(Capability::Sqrt) => compute(Op::Sqrt, [self]),
+            Scalar::Half => self.convert::<Val<B, f32>>().sqrt().convert(),
+            _ => soft::sqrt(self, |x| apply(Op::Sqrt, [x])),
+        }
+    }
+}
+
+impl<B: Instance, T: FloatElement> FloatOperators<Self> for Val<B, T> {}
+impl<B: Instance, T: FloatElement> FloatOperators<f64> for Val<B, T> {}
+
+impl<B: Instance, T: FloatElement> From<f64> for Val<B, T> {
+    #[inline]
+    fn from(literal: f64) -> Self {
+        Self::constant(T::TYPE.encode(literal))
+    }
+}

@@ -1,0 +1,140 @@
+//! The few operations that an instance must provide. Everything else is built from them.
+
+use crate::{Bundle, Scalar};
+
+/// A lane-wise operation. Integer arithmetic wraps; floating-point arithmetic is IEEE 754's,
+/// rounded to nearest and never contracted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// `a + b`.
+    Add,
+    /// `a - b`.
+    Sub,
+    /// `a * b`.
+    Mul,
+    /// `a / b`, of floats.
+    Div,
+    /// `-a`, of a float.
+    Neg,
+    /// `|a|`, of a float.
+    Abs,
+    /// The square root. Approximate without [`Capability::Sqrt`].
+    Sqrt,
+    /// `a * b + c`, rounded once. Needs [`Capability::Fma`] or [`Capability::HalfFma`].
+    Fma,
+    /// `a & b`.
+    And,
+    /// `a | b`.
+    Or,
+    /// `a ^ b`.
+    Xor,
+    /// `a << b`, for `b` below the size.
+    Shl,
+    /// `a >> b`, for `b` below the size; signed types shift their sign in.
+    Shr,
+    /// `a == b`; false for NaN.
+    Eq,
+    /// `a != b`; true for NaN.
+    Ne,
+    /// `a < b`; false for NaN.
+    Lt,
+    /// `a <= b`; false for NaN.
+    Le,
+    /// `if a { b } else { c }`.
+    Select,
+    /// The same bits as another type of the same size.
+    Bitcast,
+    /// Integer to integer (wrapping), or anything to float (rounding). Half needs
+    /// [`Capability::HalfConversion`].
+    Convert,
+}
+
+/// Something that hardware may lack. The vocabulary has a fallback for each, with the same bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Capability {
+    /// Fused multiply-add of float and double.
+    Fma,
+    /// Fused multiply-add of half.
+    HalfFma,
+    /// Conversion between half and float.
+    HalfConversion,
+    /// A correctly rounded square root, as opposed to one with 20 good bits.
+    Sqrt,
+}
+
+impl Capability {
+    /// Every capability.
+    pub const ALL: [Self; 4] = [Self::Fma, Self::HalfFma, Self::HalfConversion, Self::Sqrt];
+}
+
+/// How often a shared function is expected to run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Frequency {
+    /// On ordinary inputs: worth inlining.
+    Hot,
+    /// On rare inputs: kept out of line.
+    Cold,
+}
+
+/// The untyped value of a bundle's instance.
+pub type Raw<T> = <<T as Bundle>::Instance as Instance>::Raw;
+
+/// A way to carry out operations: at once, or by recording them.
+pub trait Instance: Copy + 'static {
+    /// An untyped value.
+    type Raw: Copy;
+
+    /// Whether the operations that need `capability` may be used.
+    fn has(capability: Capability) -> bool;
+
+    /// The value of type `scalar` with the given `bits` in every lane.
+    fn constant(scalar: Scalar, bits: u64) -> Self::Raw;
+
+    /// Applies `op` to operands of type `from` (but for a select's mask), giving type `to`.
+    fn apply(op: Op, from: Scalar, to: Scalar, operands: &[Self::Raw]) -> Self::Raw;
+
+    /// `entries[index]` in each lane. The index, also of type `scalar`, is in range.
+    fn lookup(
+        name: &'static str,
+        entries: &'static [u64],
+        scalar: Scalar,
+        index: Self::Raw,
+    ) -> Self::Raw;
+
+    /// `taken()` if `mask` is set in any lane, which is unlikely, and else `otherwise`.
+    fn if_any<R: Bundle<Instance = Self>>(
+        mask: Self::Raw,
+        taken: impl FnOnce() -> R,
+        otherwise: R,
+    ) -> R;
+
+    /// `body(arguments)`, compiled once for all callers. `body` captures nothing.
+    fn call<A: Bundle<Instance = Self>, R: Bundle<Instance = Self>>(
+        name: &'static str,
+        frequency: Frequency,
+        body: impl FnOnce(A) -> R + 'static,
+        arguments: A,
+    ) -> R;
+}
+
+/// Calls a function that only rare inputs need, and keeps its code out of the caller's way.
+#[macro_export]
+macro_rules! cold {
+    ($function:ident($($argument:ident),+)) => {
+        $crate::shared!(Cold, $function($($argument),+))
+    };
+}
+
+/// Calls a function that is compiled once, however many callers it has.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! shared {
+    ($frequency:ident, $function:ident($($argument:ident),+)) => {
+        $crate::Bundle::pass_to(
+            ($($argument,)+),
+            stringify!($function),
+            $crate::Frequency::$frequency,
+            |($($argument,)+)| $function($($argument),+),
+        )
+    };
+}

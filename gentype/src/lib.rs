@@ -1,0 +1,42 @@
+//! The vocabulary in which oxclc's builtins are written.
+//!
+//! A builtin is a generic function over [`Float`], [`Int`] and [`Mask`]. Every operation of those
+//! traits ends in an [`Instance`]: [`Native`] computes it on the spot, and `record::Recorded`
+//! appends it to a function that can be written out as LLVM IR. [`gentype!`] declares a builtin
+//! and expands it for both.
+
+#![no_std]
+
+#[cfg(any(test, feature = "record"))]
+extern crate std;
+
+mod builtin;
+mod bundle;
+mod data;
+mod double_word;
+mod element;
+mod expand;
+mod float;
+mod instance;
+mod int;
+mod mask;
+mod native;
+#[cfg(feature = "record")]
+pub mod record;
+mod soft;
+mod value;
+
+pub use builtin::{Bound, Builtin, Kind, Parameter, Variant};
+pub use bundle::Bundle;
+pub use data::{Constant, PerFormat, Polynomial, Table, Words};
+pub use double_word::DoubleWord;
+pub use element::{Element, FloatElement, IntElement, Scalar};
+#[doc(hidden)]
+pub use expand::Expansion;
+pub use float::Float;
+pub use half::f16;
+pub use instance::{Capability, Frequency, Instance, Op, Raw};
+pub use int::Int;
+pub use mask::Mask;
+pub use native::Native;
+pub use value::{Val, Value};

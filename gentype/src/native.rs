@@ -1,0 +1,127 @@
+//! The instance that computes: one lane, held as its bit pattern.
+
+use crate::{Bundle, Capability, Element, Frequency, Instance, Op, Scalar};
+
+/// Carries out each operation at once. Types and operations are constants at every call, so the
+/// optimizer reduces each to its instruction.
+#[derive(Clone, Copy)]
+pub struct Native;
+
+/// Where `libm` uses the instruction. Its software `fmaf` rounds some subnormal results twice.
+const HARDWARE_FMA: bool = cfg!(any(
+    all(target_arch = "x86_64", target_feature = "fma"),
+    all(target_arch = "aarch64", target_feature = "neon"),
+));
+
+macro_rules! float_operations {
+    ($name:ident, $float:ident, $sqrt:ident, $fma:ident) => {
+        #[inline(always)]
+        fn $name(op: Op, operands: &[u64]) -> u64 {
+            let x = |index: usize| $float::from_raw(operands[index]);
+            match op {
+                Op::Add => (x(0) + x(1)).to_raw(),
+                Op::Sub => (x(0) - x(1)).to_raw(),
+                Op::Mul => (x(0) * x(1)).to_raw(),
+                Op::Div => (x(0) / x(1)).to_raw(),
+                Op::Neg => (-x(0)).to_raw(),
+                Op::Abs => x(0).abs().to_raw(),
+                Op::Sqrt => libm::$sqrt(x(0)).to_raw(),
+                Op::Fma => libm::$fma(x(0), x(1), x(2)).to_raw(),
+                Op::Eq => (x(0) == x(1)).to_raw(),
+                Op::Ne => (x(0) != x(1)).to_raw(),
+                Op::Lt => (x(0) < x(1)).to_raw(),
+                Op::Le => (x(0) <= x(1)).to_raw(),
+                _ => unreachable!("not an operation on floats"),
+            }
+        }
+    };
+}
+
+float_operations!(on_floats, f32, sqrtf, fmaf);
+float_operations!(on_doubles, f64, sqrt, fma);
+
+#[inline(always)]
+fn on_integers(op: Op, scalar: Scalar, a: u64, b: u64) -> u64 {
+    scalar.truncate(match op {
+        Op::Add => a.wrapping_add(b),
+        Op::Sub => a.wrapping_sub(b),
+        Op::Mul => a.wrapping_mul(b),
+        Op::And => a & b,
+        Op::Or => a | b,
+        Op::Xor => a ^ b,
+        Op::Shl => a << b,
+        Op::Shr => (integer(scalar, a) >> b) as u64,
+        Op::Eq => (a == b).into(),
+        Op::Ne => (a != b).into(),
+        Op::Lt => (integer(scalar, a) < integer(scalar, b)).into(),
+        Op::Le => (integer(scalar, a) <= integer(scalar, b)).into(),
+        _ => unreachable!("not an operation on integers"),
+    })
+}
+
+#[inline(always)]
+fn integer(scalar: Scalar, bits: u64) -> i128 {
+    if scalar.is_signed() { scalar.sign_extend(bits).into() } else { bits.into() }
+}
+
+#[inline(always)]
+fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
+    match to {
+        // Not through a double, which would round a long twice.
+        Scalar::Float if from.bits() == 64 && !from.is_float() => {
+            (integer(from, bits) as f32).to_raw()
+        }
+        _ if to.is_float() => to.encode(from.decode(bits)),
+        _ => to.truncate(integer(from, bits) as u64),
+    }
+}
+
+impl Instance for Native {
+    type Raw = u64;
+
+    #[inline(always)]
+    fn has(capability: Capability) -> bool {
+        match capability {
+            Capability::Fma => HARDWARE_FMA,
+            Capability::Sqrt => true,
+            Capability::HalfFma | Capability::HalfConversion => false,
+        }
+    }
+
+    #[inline(always)]
+    fn constant(_: Scalar, bits: u64) -> u64 {
+        bits
+    }
+
+    #[inline(always)]
+    fn apply(op: Op, from: Scalar, to: Scalar, operands: &[u64]) -> u64 {
+        match (op, from) {
+            (Op::Select, _) => operands[if operands[0] == 0 { 2 } else { 1 }],
+            (Op::Bitcast, _) => operands[0],
+            (Op::Convert, _) => convert(from, to, operands[0]),
+            (_, Scalar::Float) => on_floats(op, operands),
+            (_, Scalar::Double) => on_doubles(op, operands),
+            _ => on_integers(op, from, operands[0], operands[1]),
+        }
+    }
+
+    #[inline]
+    fn lookup(_: &'static str, entries: &'static [u64], _: Scalar, index: u64) -> u64 {
+        entries[index as usize]
+    }
+
+    #[inline]
+    fn if_any<R>(mask: u64, taken: impl FnOnce() -> R, otherwise: R) -> R {
+        if mask == 0 { otherwise } else { taken() }
+    }
+
+    #[inline]
+    fn call<A: Bundle, R: Bundle>(
+        _: &'static str,
+        _: Frequency,
+        body: impl FnOnce(A) -> R,
+        arguments: A,
+    ) -> R {
+        body(arguments)
+    }
+}
