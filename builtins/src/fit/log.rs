@@ -1,0 +1,47 @@
+//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+
+/// `2 atanh(s) = 2s + s^3 P(s^2)`.
+pub const LOG: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.01361 * 2^-24.
+        0.6666677594184875,
+        0.39977583289146423,
+        0.2987079918384552,
+    ],
+    double: &[
+        // Weighted error: 0.01112 * 2^-53.
+        0.6666666666666734,
+        0.3999999999941662,
+        0.28571428742036564,
+        0.22222198603910515,
+        0.1818356292338539,
+        0.15314082710443208,
+        0.14795657259039602,
+    ],
+};
+
+/// `1/12`.
+pub const ONE_TWELFTH: gentype::Constant = gentype::PerFormat {
+    float: gentype::Words { hi: 0.0833333358168602, lo: -2.4835269396561444e-9, tail: 7.401487051415874e-17 },
+    double: gentype::Words { hi: 0.08333333333333333, lo: 4.625929269271485e-18, tail: 2.5679065925163143e-34 },
+};
+
+/// `2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.
+pub const LOG_WIDE: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.00014 * 2^-24.
+        0.01250004768371582,
+        0.0022302414290606976,
+        0.00045741471694782376,
+    ],
+    double: &[
+        // Weighted error: 0.00010 * 2^-53.
+        0.012500000000000705,
+        0.002232142857039036,
+        0.0004340277835917732,
+        8.877824399365026e-5,
+        1.878266256888302e-5,
+        4.0456609814241135e-6,
+        1.0067966882593756e-6,
+    ],
+};

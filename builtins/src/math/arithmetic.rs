@@ -1,0 +1,27 @@
+//! Operations that most hardware has. The vocabulary supplies them where it does not.
+
+use gentype::{Float, gentype};
+
+gentype! {
+    /// `a * b + c`, rounded once.
+    fn fma(a: gentype, b: gentype, c: gentype) -> gentype for half, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-10.0..10.0, -10.0..10.0, -10.0..10.0],
+    }
+
+    /// The square root of `x`.
+    fn sqrt(x: gentype) -> gentype for half, float, double {
+        bound: Exact,
+        opencl: [1.5, 3.0, 0.5],
+        ordinary: [0.0..1000.0],
+    }
+}
+
+fn fma<F: Float>(a: F, b: F, c: F) -> F {
+    a.fma(b, c)
+}
+
+fn sqrt<F: Float>(x: F) -> F {
+    x.sqrt()
+}

@@ -1,0 +1,40 @@
+//! Reading and changing a number's exponent.
+
+use gentype::{Float, Mask, Value, gentype};
+
+gentype! {
+    /// `x` times two to the power `k`.
+    fn ldexp(x: gentype, k: intn | scalar) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-10.0..10.0, -20.0..20.0],
+    }
+
+    /// The fraction of `x`, from 1/2 to below 1 in magnitude; its power of two goes to `exp`.
+    fn frexp(x: gentype; exp: *intn) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0],
+    }
+}
+
+/// `x * 2^n`, correctly rounded, for any `n`. Half goes through float: three steps cannot span
+/// its range.
+pub fn ldexp<F: Float>(x: F, n: F::Int) -> F {
+    // 2^n may not be representable, so apply it as three factors. A downward step stops
+    // DIGITS short of EMIN: if it rounds at all, the true result underflows to zero anyway.
+    let step = |n: F::Int| {
+        let down = n.lt(F::EMIN).select(F::int(F::EMIN + F::DIGITS), 0);
+        n.gt(F::EMAX).select(F::int(F::EMAX), down)
+    };
+    let first = step(n);
+    let second = step(n - first);
+    let rest = (n - first - second).confine(F::EMIN, F::EMAX);
+    x * F::pow2(first) * F::pow2(second) * F::pow2(rest)
+}
+
+fn frexp<F: Float>(x: F) -> (F, F::Int) {
+    let (mantissa, exponent) = x.split_exponent();
+    let fraction = (mantissa * 0.5).with_sign_of(x);
+    x.is_finite_nonzero().select((fraction, exponent + 1), (x, F::int(0)))
+}

@@ -1,0 +1,19 @@
+use crate::sheet::{Sheet, both};
+
+/// Where `erf` changes from one polynomial to the other.
+const SPLIT: f64 = 13.0 / 16.0;
+
+pub fn recipe(sheet: &mut Sheet) {
+    let doc = "`erf(x) = x + x P(x^2)`.";
+    sheet.polynomial("ERF_SMALL", doc, both(0.0..SPLIT * SPLIT), [6, 11], |z| {
+        let ratio = z().sqrt().erf() / z().sqrt();
+        (ratio.clone() - 1, ratio.recip())
+    });
+
+    let doc = "`erfc(13/16 + t) = e^P(t) / 4`, as closely as `erf` needs it.";
+    let until_saturation = [0.0..4.0 - SPLIT, 0.0..6.0 - SPLIT];
+    sheet.polynomial("ERF_LARGE", doc, until_saturation, [7, 20], |t| {
+        let erfc = (t() + SPLIT).erfc();
+        ((erfc.clone() * 4_u32).ln(), erfc)
+    });
+}

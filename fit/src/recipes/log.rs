@@ -1,0 +1,25 @@
+use rug::Float;
+
+use crate::remez::real;
+use crate::sheet::{Sheet, both};
+
+/// The largest square of `(m - 1) / (m + 1)`, for `m` from `sqrt(1/2)` to `sqrt(2)`.
+const LARGEST_SQUARE: f64 = 0.029_438;
+
+/// `atanh(s) / s`, from `s^2`.
+fn atanh_ratio(z: Float) -> Float {
+    z.clone().sqrt().atanh() / z.sqrt()
+}
+
+pub fn recipe(sheet: &mut Sheet) {
+    let doc = "`2 atanh(s) = 2s + s^3 P(s^2)`.";
+    sheet.polynomial("LOG", doc, both(0.0..LARGEST_SQUARE), [3, 7], |z| {
+        ((atanh_ratio(z()) - 1) * 2 / z(), z() / 2)
+    });
+
+    sheet.constant("ONE_TWELFTH", "`1/12`.", real(12).recip());
+    let doc = "`2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.";
+    sheet.polynomial("LOG_WIDE", doc, both(0.0..4.0 * LARGEST_SQUARE), [3, 7], |z| {
+        (((atanh_ratio(z() / 4) - 1) / z() - real(12).recip()) / z(), z().square())
+    });
+}

@@ -1,0 +1,22 @@
+use rug::Float;
+use rug::float::Constant;
+
+use crate::sheet::{Sheet, both, pi};
+
+pub fn recipe(sheet: &mut Sheet) {
+    sheet.constant("HALF_PI", "`pi/2`.", pi() / 2);
+
+    // A little more than pi/4, because q is rounded from a rounded quotient.
+    let squares = || both(0.0..0.79 * 0.79);
+    sheet.polynomial("SIN", "`sin(r) = r + r^3 P(r^2)`.", squares(), [3, 6], |z| {
+        let ratio = z().sqrt().sin() / z().sqrt();
+        ((ratio.clone() - 1) / z(), z() / ratio)
+    });
+    sheet.polynomial("COS", "`cos(r) = 1 + r^2 P(r^2)`.", squares(), [4, 7], |z| {
+        ((z().sqrt().cos() - 1) / z(), z() / z().sqrt().cos())
+    });
+
+    // Enough words for the window of four that the largest finite number reads.
+    let two_over_pi = 2 / Float::with_val(1400, Constant::Pi);
+    sheet.digits("TWO_OVER_PI", "`2/pi`, after a word of zeros.", two_over_pi, [8, 20]);
+}
