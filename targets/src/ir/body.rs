@@ -1,0 +1,184 @@
+//! A recorded function as an internal function of the module.
+
+use gentype::record::{Block, Function, Operand, Statement, TableData, Type, Variable};
+use gentype::{Frequency, Op, Scalar};
+
+use super::Globals;
+use super::syntax::{Typed, address_space, aggregate, element, list, literal, suffix, type_name};
+use super::writer::{Writer, internal};
+use crate::Target;
+
+pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> String {
+    let mut writer = Writer::new(target, globals);
+    let results = writer.statements(&function.body);
+    let ty = aggregate(&function.body.results.iter().map(|result| result.ty()).collect::<Vec<_>>());
+    let returned = match &results[..] {
+        [only] => only.clone(),
+        _ => results.iter().enumerate().fold(Typed::new(&ty, "undef"), |structure, (i, result)| {
+            writer.value(&ty, format!("insertvalue {structure}, {result}, {i}"))
+        }),
+    };
+    writer.line(format!("ret {returned}"));
+
+    let parameters = list(function.parameters.iter().map(|&parameter| named(parameter)));
+    let attributes = match function.frequency {
+        Frequency::Hot => "inlinehint readnone",
+        Frequency::Cold => "noinline readnone",
+    };
+    writer.finish(
+        "internal ",
+        &format!("{ty} {}({parameters})", internal(&function.name)),
+        attributes,
+    )
+}
+
+fn named(variable: Variable) -> Typed {
+    Operand::Variable(variable).into()
+}
+
+fn typed(operands: &[Operand]) -> Vec<Typed> {
+    operands.iter().map(|&operand| operand.into()).collect()
+}
+
+impl Writer<'_> {
+    fn define(&mut self, variable: Variable, instruction: &str) {
+        self.line(format!("{} = {instruction}", named(variable).name));
+    }
+
+    fn statements(&mut self, block: &Block) -> Vec<Typed> {
+        for statement in &block.statements {
+            match statement {
+                Statement::Apply { result, op, operands } => {
+                    let instruction = self.operation(*op, operands, result.ty);
+                    self.define(*result, &instruction);
+                }
+                Statement::Lookup { result, table, index } => {
+                    let entries = self.lookup(table, *index);
+                    self.define(*result, &format!("bitcast {entries} to {}", entries.ty));
+                }
+                Statement::Call { results, function, arguments } => {
+                    let types: Vec<_> = results.iter().map(|result| result.ty).collect();
+                    let instructions = self.call(function, &types, &typed(arguments));
+                    for (&result, instruction) in results.iter().zip(instructions) {
+                        self.define(result, &instruction);
+                    }
+                }
+                Statement::IfAny { results, mask, taken, otherwise } => {
+                    self.if_any(results, *mask, taken, otherwise);
+                }
+            }
+        }
+        typed(&block.results)
+    }
+
+    /// The instruction for `op`. None has a fast-math flag, or one that could make poison.
+    fn operation(&mut self, op: Op, operands: &[Operand], to: Type) -> String {
+        let (from, values) = (operands[0].ty(), typed(operands));
+        let mut intrinsic =
+            |name: &str| self.intrinsic(&format!("{name}.{}", suffix(to)), &type_name(to), &values);
+        let cast = |name: &str| format!("{name} {} to {}", values[0], type_name(to));
+        let binary = |float: &str, signed: &str, unsigned: &str| {
+            let integer = if from.scalar.is_signed() { signed } else { unsigned };
+            let name = if from.scalar.is_float() { float } else { integer };
+            format!("{name} {}, {}", values[0], values[1].name)
+        };
+        match op {
+            Op::Add => binary("fadd", "add", "add"),
+            Op::Sub => binary("fsub", "sub", "sub"),
+            Op::Mul => binary("fmul", "mul", "mul"),
+            Op::Div => binary("fdiv", "", ""),
+            Op::And => binary("", "and", "and"),
+            Op::Or => binary("", "or", "or"),
+            Op::Xor => binary("", "xor", "xor"),
+            Op::Shl => binary("", "shl", "shl"),
+            Op::Shr => binary("", "ashr", "lshr"),
+            Op::Eq => binary("fcmp oeq", "icmp eq", "icmp eq"),
+            Op::Ne => binary("fcmp une", "icmp ne", "icmp ne"),
+            Op::Lt => binary("fcmp olt", "icmp slt", "icmp ult"),
+            Op::Le => binary("fcmp ole", "icmp sle", "icmp ule"),
+            Op::Neg => format!("fneg {}", values[0]),
+            Op::Select => format!("select {}", list(&values)),
+            Op::Abs => intrinsic("fabs"),
+            Op::Sqrt => intrinsic("sqrt"),
+            Op::Fma => intrinsic("fma"),
+            Op::Bitcast => cast("bitcast"),
+            Op::Convert => cast(conversion(from.scalar, to.scalar)),
+        }
+    }
+
+    fn lookup(&mut self, table: &TableData, index: Operand) -> Typed {
+        let (entry, bytes) = (element(table.scalar), table.scalar.bytes());
+        let name = internal(&format!("{}_{}", table.name, table.scalar.name()));
+        let array = format!("[{} x {entry}]", table.entries.len());
+        let space = address_space(self.target.architecture.table_space());
+        let entries =
+            table.entries.iter().map(|&bits| format!("{entry} {}", literal(table.scalar, bits)));
+        self.globals.insert(format!(
+            "{name} = internal unnamed_addr{space} constant {array} [{}], align {bytes}",
+            list(entries)
+        ));
+        self.gather(index.ty(), |writer, lane| {
+            let index = writer.lane(&index.into(), index.ty(), lane);
+            let address =
+                format!("getelementptr inbounds {array}, {array}{space}* {name}, i32 0, {index}");
+            let pointer = writer.value(format!("{entry}{space}*"), address);
+            writer.value(&entry, format!("load {entry}, {pointer}, align {bytes}"))
+        })
+    }
+
+    fn if_any(
+        &mut self,
+        results: &[Variable],
+        mask: Operand,
+        taken: &Block,
+        otherwise: &[Operand],
+    ) {
+        let any = self.any(mask);
+        let (before, rare) = (self.block.clone(), self.unique("rare"));
+        let merge = format!("{rare}.end");
+        self.line(format!(
+            "br {any}, label %{rare}, label %{merge}, !prof !{{!\"branch_weights\", i32 1, i32 2000}}"
+        ));
+        self.start_block(&rare);
+        let (values, after) = (self.statements(taken), self.block.clone());
+        self.line(format!("br label %{merge}"));
+        self.start_block(&merge);
+        for ((&result, value), other) in results.iter().zip(values).zip(typed(otherwise)) {
+            let phi = format!(
+                "phi {} [ {}, %{after} ], [ {}, %{before} ]",
+                value.ty, value.name, other.name
+            );
+            self.define(result, &phi);
+        }
+    }
+
+    /// Whether any lane of a mask is set.
+    fn any(&mut self, mask: Operand) -> Typed {
+        let (ty, mask) = (mask.ty(), Typed::from(mask));
+        if ty.lanes > 1 && self.target.architecture.is_cpu() {
+            let call = self.intrinsic(&format!("vector.reduce.or.{}", suffix(ty)), "i1", &[mask]);
+            return self.value("i1", call);
+        }
+        // SPIR-V has no reduction that its translators take, and a GPU's lanes are registers.
+        let first = self.lane(&mask, ty, 0);
+        (1..ty.lanes).fold(first, |any, index| {
+            let lane = self.lane(&mask, ty, index);
+            self.value("i1", format!("or {any}, {}", lane.name))
+        })
+    }
+}
+
+fn conversion(from: Scalar, to: Scalar) -> &'static str {
+    let widens = to.bits() > from.bits();
+    match (from.is_float(), to.is_float()) {
+        (true, true) if widens => "fpext",
+        (true, true) => "fptrunc",
+        (true, false) => panic!("converting a float to an integer can make poison"),
+        (false, true) if from.is_signed() => "sitofp",
+        (false, true) => "uitofp",
+        (false, false) if widens && from.is_signed() => "sext",
+        (false, false) if widens => "zext",
+        (false, false) if from.bits() == to.bits() => "bitcast",
+        (false, false) => "trunc",
+    }
+}

@@ -1,0 +1,17 @@
+//! Turns oxclc's builtins into LLVM IR text for one target.
+//!
+//! [`Overload::of`] lists the overloads of a builtin, [`Target`] describes a machine as clang sees
+//! it, and [`module`] writes the overloads for it. Nothing here runs a tool.
+//!
+//! The text uses typed pointers and old attribute names, which every LLVM from 15 on reads.
+
+mod abi;
+mod ir;
+mod mangle;
+mod overload;
+mod target;
+
+pub use gentype::record::Type;
+pub use ir::module;
+pub use overload::{AddressSpace, Overload, WIDTHS};
+pub use target::{Architecture, Target, UnsupportedTarget};

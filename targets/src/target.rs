@@ -1,0 +1,148 @@
+//! What differs between targets, apart from the calling convention.
+
+use gentype::Capability;
+
+use crate::AddressSpace;
+
+/// A family of targets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    /// x86-64 with the System V ABI.
+    X86_64,
+    /// AArch64 with the standard procedure call ABI.
+    AArch64,
+    /// 64-bit RISC-V.
+    RiscV64,
+    /// SPIR, 32 or 64 bit.
+    Spir,
+    /// SPIR-V, 32 or 64 bit.
+    SpirV,
+    /// NVIDIA GPUs.
+    Nvptx64,
+    /// AMD GPUs.
+    Amdgcn,
+}
+
+/// A triple for which oxclc has no library.
+#[derive(Debug, thiserror::Error)]
+pub enum UnsupportedTarget {
+    /// The first part of the triple is unknown.
+    #[error(
+        "unknown target `{0}`: a triple starts with x86_64, aarch64, riscv64, spir, spir64, \
+         spirv32, spirv64, nvptx64 or amdgcn"
+    )]
+    Architecture(String),
+    /// The system has a calling convention of its own.
+    #[error("unsupported target `{0}`: oxclc does not know this system's calling convention")]
+    System(String),
+}
+
+impl Architecture {
+    /// The architecture of one of clang's triples.
+    pub fn of(triple: &str) -> Result<Self, UnsupportedTarget> {
+        let (name, system) = triple.split_once('-').unwrap_or((triple, ""));
+        let other_conventions = [
+            "windows", "win32", "mingw", "cygwin", "uefi", "apple", "darwin", "macos", "x32",
+            "ilp32", "vulkan",
+        ];
+        if other_conventions.iter().any(|word| system.contains(word)) {
+            return Err(UnsupportedTarget::System(triple.into()));
+        }
+        match name {
+            "x86_64" | "amd64" => Ok(Self::X86_64),
+            "aarch64" | "arm64" => Ok(Self::AArch64),
+            "riscv64" => Ok(Self::RiscV64),
+            "spir" | "spir64" => Ok(Self::Spir),
+            "spirv32" | "spirv64" => Ok(Self::SpirV),
+            "nvptx64" => Ok(Self::Nvptx64),
+            "amdgcn" => Ok(Self::Amdgcn),
+            _ => Err(UnsupportedTarget::Architecture(triple.into())),
+        }
+    }
+
+    /// Whether this is a CPU, with one flat address space and a C calling convention.
+    pub fn is_cpu(self) -> bool {
+        matches!(self, Self::X86_64 | Self::AArch64 | Self::RiscV64)
+    }
+
+    /// Whether this is SPIR or SPIR-V.
+    pub fn is_spir(self) -> bool {
+        matches!(self, Self::Spir | Self::SpirV)
+    }
+
+    /// LLVM's number for an address space.
+    pub(crate) fn address_space(self, space: AddressSpace) -> u32 {
+        match (self, space) {
+            _ if self.is_cpu() => 0,
+            (_, AddressSpace::Global) => 1,
+            (_, AddressSpace::Local) => 3,
+            (Self::Amdgcn, AddressSpace::Private) => 5,
+            (Self::Spir | Self::SpirV, AddressSpace::Generic) => 4,
+            _ => 0,
+        }
+    }
+
+    /// LLVM's number for the address space of constant tables.
+    pub(crate) fn table_space(self) -> u32 {
+        match self {
+            Self::X86_64 | Self::AArch64 | Self::RiscV64 => 0,
+            Self::Spir | Self::SpirV => 2,
+            // NVIDIA's constant bank serializes threads that read different entries.
+            Self::Nvptx64 => 1,
+            Self::Amdgcn => 4,
+        }
+    }
+}
+
+/// A machine, as one release of clang describes it in the IR that it emits.
+#[derive(Clone, Debug)]
+pub struct Target {
+    /// Its family, which must be that of the triple.
+    pub architecture: Architecture,
+    /// The module's `target triple`.
+    pub triple: String,
+    /// The module's `target datalayout`.
+    pub data_layout: String,
+    /// A function's `target-cpu`, if it has one.
+    pub cpu: Option<String>,
+    /// The enabled ones of a function's `target-features`, without their `+`.
+    pub features: Vec<String>,
+    /// The major version of LLVM.
+    pub llvm: u32,
+}
+
+impl Target {
+    fn has_feature(&self, feature: &str) -> bool {
+        self.features.iter().any(|enabled| enabled == feature)
+    }
+
+    /// Whether the library may rely on `capability`. Without it, LLVM would call the C library or
+    /// the compiler's runtime, or give another result.
+    pub fn has(&self, capability: Capability) -> bool {
+        use Architecture::{AArch64, Amdgcn, Nvptx64, RiscV64, X86_64};
+        match (capability, self.architecture) {
+            (Capability::Fma, X86_64) => self.has_feature("fma") || self.has_feature("fma4"),
+            (Capability::HalfConversion, X86_64) => self.has_feature("f16c"),
+            (Capability::HalfConversion, RiscV64) => self.has_feature("zfh"),
+            (Capability::HalfFma, AArch64) => self.has_feature("fullfp16"),
+            (Capability::HalfFma, Nvptx64) => {
+                let generation = self.cpu.as_deref().and_then(|cpu| cpu.strip_prefix("sm_"));
+                generation.and_then(|sm| sm.trim_end_matches(char::is_alphabetic).parse().ok())
+                    >= Some(53)
+            }
+            // Elsewhere LLVM may go through float, which rounds twice.
+            (Capability::HalfFma, _) => false,
+            (Capability::Sqrt, Amdgcn) => self.llvm >= 18,
+            (Capability::Fma | Capability::HalfConversion | Capability::Sqrt, _) => true,
+        }
+    }
+
+    /// The size in bytes of the largest vector that x86-64 passes in a register.
+    pub fn vector_argument_bytes(&self) -> usize {
+        match () {
+            () if self.has_feature("avx512f") => 64,
+            () if self.has_feature("avx") => 32,
+            () => 16,
+        }
+    }
+}
