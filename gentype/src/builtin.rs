@@ -52,6 +52,11 @@ impl Bound {
             (Self::OneUlp, _) => 1.0,
         }
     }
+
+    /// Whether an `error` in ULP is within it.
+    pub fn admits(self, element: Scalar, error: f64) -> bool {
+        error <= 0.5 || error < self.ulp(element)
+    }
 }
 
 /// A builtin for one element type, in both instances. Each takes the inputs in order, and gives

@@ -19,6 +19,12 @@ pub enum Scalar {
 }
 
 impl Scalar {
+    /// Every type but `bool`.
+    pub const NUMBERS: &[Self] = {
+        use Scalar::*;
+        &[Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
+    };
+
     /// The name in OpenCL C.
     pub const fn name(self) -> &'static str {
         match self {

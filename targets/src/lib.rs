@@ -14,4 +14,4 @@ mod target;
 pub use gentype::record::Type;
 pub use ir::module;
 pub use overload::{AddressSpace, Overload, WIDTHS};
-pub use target::{Architecture, Target, UnsupportedTarget};
+pub use target::{Architecture, Target, UnsupportedTarget, sm_number};

@@ -69,6 +69,11 @@ impl Overload {
         overloads
     }
 
+    /// Every overload of every builtin.
+    pub fn all() -> Vec<Self> {
+        builtins::all().flat_map(Self::of).collect()
+    }
+
     /// The element type.
     pub fn element(&self) -> Scalar {
         self.variant.element

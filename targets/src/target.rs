@@ -105,7 +105,7 @@ pub struct Target {
     pub data_layout: String,
     /// A function's `target-cpu`, if it has one.
     pub cpu: Option<String>,
-    /// The enabled ones of a function's `target-features`, without their `+`.
+    /// A function's `target-features`, each with its `+` or `-`.
     pub features: Vec<String>,
     /// The major version of LLVM.
     pub llvm: u32,
@@ -113,7 +113,7 @@ pub struct Target {
 
 impl Target {
     fn has_feature(&self, feature: &str) -> bool {
-        self.features.iter().any(|enabled| enabled == feature)
+        self.features.iter().any(|signed| signed.strip_prefix('+') == Some(feature))
     }
 
     /// Whether the library may rely on `capability`. Without it, LLVM would call the C library or
@@ -122,14 +122,11 @@ impl Target {
         use Architecture::{AArch64, Amdgcn, Nvptx64, RiscV64, X86_64};
         match (capability, self.architecture) {
             (Capability::Fma, X86_64) => self.has_feature("fma") || self.has_feature("fma4"),
+            (Capability::Fma, RiscV64) => self.has_feature("d"),
             (Capability::HalfConversion, X86_64) => self.has_feature("f16c"),
             (Capability::HalfConversion, RiscV64) => self.has_feature("zfh"),
             (Capability::HalfFma, AArch64) => self.has_feature("fullfp16"),
-            (Capability::HalfFma, Nvptx64) => {
-                let generation = self.cpu.as_deref().and_then(|cpu| cpu.strip_prefix("sm_"));
-                generation.and_then(|sm| sm.trim_end_matches(char::is_alphabetic).parse().ok())
-                    >= Some(53)
-            }
+            (Capability::HalfFma, Nvptx64) => self.cpu.as_deref().and_then(sm_number) >= Some(53),
             // Elsewhere LLVM may go through float, which rounds twice.
             (Capability::HalfFma, _) => false,
             (Capability::Sqrt, Amdgcn) => self.llvm >= 18,
@@ -138,11 +135,16 @@ impl Target {
     }
 
     /// The size in bytes of the largest vector that x86-64 passes in a register.
-    pub fn vector_argument_bytes(&self) -> usize {
+    pub(crate) fn vector_argument_bytes(&self) -> usize {
         match () {
             () if self.has_feature("avx512f") => 64,
             () if self.has_feature("avx") => 32,
             () => 16,
         }
     }
+}
+
+/// The number in the name of an NVIDIA generation: 90 for `sm_90a`.
+pub fn sm_number(cpu: &str) -> Option<u32> {
+    cpu.strip_prefix("sm_")?.trim_end_matches(char::is_alphabetic).parse().ok()
 }

@@ -1,0 +1,98 @@
+//! The command line.
+
+mod describe;
+mod machine;
+mod verify;
+
+use std::error::Error;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use machine::Machine;
+use oxclc::Overload;
+use oxclc::device::Device;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// The OpenCL C builtin library: within 1 ULP, the same bits on every device, for the LLVM you have
+#[derive(clap::Parser)]
+#[command(name = "oxclc", version)]
+pub enum Command {
+    /// Build the whole library for a target
+    #[command(after_help = "Example: oxclc build --target x86_64 --cpu x86-64-v3 -o oxclc.bc")]
+    Build {
+        #[command(flatten)]
+        machine: Machine,
+        /// The library: a .bc, .ll or .spv file
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+    },
+    /// Compile a kernel and link in the builtins that it calls
+    #[command(after_help = "Example: oxclc link k.cl --target spirv64 -o k.spv -- -cl-std=CL3.0")]
+    Link {
+        /// A .cl or .bc file
+        kernel: PathBuf,
+        #[command(flatten)]
+        machine: Machine,
+        /// The result: a .bc, .ll, .spv, .ptx, .s or .o file
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
+        /// Passed on to clang
+        #[arg(last = true, value_name = "CLANG-OPTIONS")]
+        options: Vec<OsString>,
+    },
+    /// Evaluate a call, natively or on a device
+    #[command(after_help = "Example: oxclc eval 'ldexp(1.5f, -149)'")]
+    Eval {
+        /// OpenCL C: calls, literals, casts, vector literals and .sN
+        #[arg(allow_hyphen_values = true)]
+        expression: String,
+        /// Part of a device's or its platform's name
+        #[arg(long, value_name = "NAME")]
+        device: Option<String>,
+    },
+    /// Measure the compiled builtins on a device against MPFR
+    #[command(after_help = "Example: oxclc verify sin cos --device pocl")]
+    Verify(verify::Options),
+    /// Name every builtin
+    List,
+    /// Show a builtin's overloads and bounds, and with --target its IR
+    #[command(mut_arg("target", |target| target.required(false)))]
+    Show {
+        /// Its name in OpenCL C
+        builtin: String,
+        #[command(flatten)]
+        machine: Option<Machine>,
+    },
+}
+
+impl Command {
+    pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
+        match self {
+            Self::Build { machine, output } => {
+                let toolchain = machine.toolchain(Some(&output))?;
+                toolchain.build(&Overload::all(), &output)?;
+                machine::note_software_fma(&toolchain);
+            }
+            Self::Link { kernel, machine, output, options } => {
+                let toolchain = machine.toolchain(Some(&output))?;
+                eprint!("{}", toolchain.link(&kernel, &Overload::all(), &options, &output)?);
+                machine::note_software_fma(&toolchain);
+            }
+            Self::Eval { expression, device } => {
+                let device = device.as_deref().map(Device::find).transpose()?;
+                let evaluation = oxclc::eval::evaluate(&expression, device.as_ref())?;
+                describe::evaluation(out, &evaluation)?;
+            }
+            Self::Verify(options) => return options.run(out),
+            Self::List => describe::list(out)?,
+            Self::Show { builtin, machine } => {
+                let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;
+                describe::show(out, oxclc::builtin(&builtin)?, toolchain.as_ref())?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,63 @@
+//! The `verify` command.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use oxclc::device::Device;
+use oxclc::verify::{Report, Verifier};
+
+use super::Outcome;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Their names in OpenCL C [default: all]
+    #[arg(value_name = "BUILTIN")]
+    builtins: Vec<String>,
+    /// Part of a device's or its platform's name [default: the first device]
+    #[arg(long, value_name = "NAME")]
+    device: Option<String>,
+    /// Measure the device's own builtins instead, against OpenCL's limits
+    #[arg(long)]
+    own: bool,
+    /// How many random inputs to try for each builtin and type
+    #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u32).range(..=20_000_000))]
+    samples: u32,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
+        let builtins = match &self.builtins[..] {
+            [] => oxclc::builtins(),
+            names => names.iter().map(|name| oxclc::builtin(name)).collect::<Result<_, _>>()?,
+        };
+        let device = Device::find(self.device.as_deref().unwrap_or_default())?;
+        let verifier = Verifier { device, own: self.own, samples: self.samples as usize };
+        let mut reports: Vec<Report> = Vec::new();
+        for builtin in builtins {
+            for variant in
+                builtin.variants.iter().filter(|variant| verifier.covers(variant.element))
+            {
+                let report = verifier.sample(builtin, variant.element)?;
+                writeln!(
+                    out,
+                    "{:<10} {:<7} {:>9.4} {} {} {:?}",
+                    report.builtin,
+                    report.element,
+                    report.error,
+                    if report.passed { "ok" } else { "FAIL" },
+                    report.input.join(", "),
+                    report.differs
+                )?;
+                reports.push(report);
+            }
+        }
+        Ok(if reports.iter().all(|report| report.passed) {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        })
+    }
+}

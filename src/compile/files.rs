@@ -1,0 +1,103 @@
+//! Output formats, and files that appear only when complete.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use crate::{Architecture, Error, Result};
+
+/// What an output file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// LLVM bitcode, `.bc`.
+    Bitcode,
+    /// LLVM IR text, `.ll`.
+    Text,
+    /// SPIR-V, `.spv`.
+    SpirV,
+    /// NVIDIA's PTX, `.ptx`.
+    Ptx,
+    /// Assembly, `.s`.
+    Assembly,
+    /// An object file, `.o`.
+    Object,
+}
+
+impl Format {
+    /// The format that the extension of `path` stands for.
+    pub fn of(path: &Path) -> Result<Self> {
+        match extension(path) {
+            "bc" => Ok(Self::Bitcode),
+            "ll" => Ok(Self::Text),
+            "spv" => Ok(Self::SpirV),
+            "ptx" => Ok(Self::Ptx),
+            "s" => Ok(Self::Assembly),
+            "o" => Ok(Self::Object),
+            _ => {
+                let expected = ".bc, .ll or .spv, or for a linked kernel .ptx, .s or .o";
+                Err(Error::Extension { path: path.into(), expected })
+            }
+        }
+    }
+
+    /// The format of `path`, if `architecture` has it.
+    pub(super) fn for_target(path: &Path, architecture: Architecture) -> Result<Self> {
+        let (format, nvptx) = (Self::of(path)?, architecture == Architecture::Nvptx64);
+        let reason = match format {
+            Self::SpirV if architecture != Architecture::SpirV => "SPIR-V needs spirv32 or spirv64",
+            Self::Ptx if !nvptx => "PTX needs the target nvptx64",
+            Self::Object if nvptx => "nvptx64 has no object files: write .ptx",
+            Self::Assembly | Self::Object if architecture.is_spir() => {
+                "this target has no machine code: write .bc, .ll or .spv"
+            }
+            _ => return Ok(format),
+        };
+        Err(Error::Output { path: path.into(), reason })
+    }
+
+    /// The options that make clang write it.
+    pub(super) fn options(self) -> &'static [&'static str] {
+        match self {
+            Self::Bitcode => &["-c", "-emit-llvm"],
+            Self::Text => &["-S", "-emit-llvm"],
+            Self::Ptx | Self::Assembly => &["-S"],
+            Self::SpirV | Self::Object => &["-c"],
+        }
+    }
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+/// A folder for intermediate files, removed on drop.
+pub struct Scratch(TempDir);
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        TempDir::with_prefix("oxclc-").map(Self).map_err(Error::file(&std::env::temp_dir()))
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: &str) -> Result<PathBuf> {
+        let path = self.path(name);
+        fs::write(&path, contents).map_err(Error::file(&path))?;
+        Ok(path)
+    }
+}
+
+/// Copies `finished` beside `output` and renames it, so that `output` is never partly written.
+pub fn publish(finished: &Path, output: &Path) -> Result<()> {
+    let folder = output.parent().unwrap_or(output);
+    let copy = || {
+        let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        fs::copy(finished, &temporary)?;
+        temporary.persist(output)?;
+        Ok(())
+    };
+    copy().map_err(Error::file(output))
+}

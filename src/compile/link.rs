@@ -1,0 +1,88 @@
+//! Linking a kernel with just the builtins that it calls.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{self, Path};
+
+use super::clang::{run, text};
+use super::files::{Format, Scratch, extension, publish};
+use super::toolchain::{NO_PASSES, Toolchain};
+use crate::{Error, Overload, Result};
+
+impl Toolchain {
+    /// Compiles `kernel`, a `.cl` or `.bc` file, with clang's further `options`, links in those of
+    /// `overloads` that it calls, and optimizes the whole. Gives clang's warnings.
+    pub fn link(
+        &self,
+        kernel: &Path,
+        overloads: &[Overload],
+        options: &[OsString],
+        output: &Path,
+    ) -> Result<String> {
+        let format = Format::for_target(output, self.target().architecture)?;
+        let scratch = Scratch::new()?;
+        let source = source_arguments(kernel, output, &scratch)?;
+        let compile = || {
+            let mut command = self.command();
+            command.arg("-O2").args(options).args(&source);
+            command
+        };
+
+        let unlinked = run(compile().args(NO_PASSES).args(["-S", "-emit-llvm", "-o", "-"]))?;
+        let unlinked = text(&unlinked.stdout);
+        let called = signatures(&unlinked, "declare ");
+        let symbol = |overload: &Overload| overload.symbol(self.target().architecture);
+        let needed = overloads.iter().filter(|overload| called.contains_key(&*symbol(overload)));
+        let ir = self.ir(&needed.copied().collect::<Vec<_>>());
+        check_vector_abi(&called, &signatures(&ir, "define "))?;
+
+        let mut command = compile();
+        command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
+        command.arg(self.assemble(&ir, Format::Bitcode, &scratch)?);
+        let linked = scratch.path("linked");
+        let warnings = self.finish(command, format, &linked)?;
+        publish(&linked, output)?;
+        Ok(warnings)
+    }
+}
+
+/// What makes clang read `kernel`.
+fn source_arguments(kernel: &Path, output: &Path, scratch: &Scratch) -> Result<Vec<OsString>> {
+    File::open(kernel).map_err(Error::file(kernel))?;
+    if output.canonicalize().ok() == kernel.canonicalize().ok() {
+        return Err(Error::Output { path: output.into(), reason: "this would replace the kernel" });
+    }
+    // clang would take these for an option and for a file of options.
+    let misread = kernel.as_os_str().as_encoded_bytes().first().is_some_and(|c| b"-@".contains(c));
+    let path =
+        if misread { Path::new(&path::Component::CurDir).join(kernel) } else { kernel.into() };
+    match extension(kernel) {
+        "cl" => Ok(vec![path.into()]),
+        // Older clangs link nothing into bitcode, but they link bitcode into an empty source.
+        "bc" => {
+            let options = ["-Werror=linker-warnings", "-Xclang", "-mlink-bitcode-file", "-Xclang"];
+            let files = [path, scratch.write("empty.c", "")?].map(OsString::from);
+            Ok(options.map(OsString::from).into_iter().chain(files).collect())
+        }
+        _ => Err(Error::Extension { path: kernel.into(), expected: ".cl or .bc" }),
+    }
+}
+
+/// The rest of each line of `ir` that starts with `keyword`, by the name of its function.
+fn signatures<'a>(ir: &'a str, keyword: &str) -> HashMap<&'a str, &'a str> {
+    let lines = ir.lines().filter(|line| line.starts_with(keyword));
+    lines.filter_map(|line| line.split_once('@')?.1.split_once('(')).collect()
+}
+
+/// On x86-64 the CPU decides which vectors travel in memory, and LLVM links a mismatch silently.
+fn check_vector_abi(called: &HashMap<&str, &str>, defined: &HashMap<&str, &str>) -> Result<()> {
+    let in_memory = |parameters: &str| parameters.matches("byval(").count();
+    let differs = |(name, ours): &(&&str, &&str)| {
+        called.get(*name).is_some_and(|theirs| in_memory(theirs) != in_memory(ours))
+    };
+    match defined.iter().filter(differs).min() {
+        Some((name, _)) => Err(Error::VectorAbi(name.to_string())),
+        None => Ok(()),
+    }
+}

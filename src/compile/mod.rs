@@ -1,0 +1,12 @@
+//! From IR text to files, through the user's clang.
+
+mod clang;
+mod files;
+mod link;
+mod toolchain;
+
+pub use clang::Clang;
+pub use files::Format;
+#[cfg(feature = "device")]
+pub(crate) use files::Scratch;
+pub use toolchain::Toolchain;

@@ -1,0 +1,140 @@
+//! A clang set up for one target, and building the library with it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::clang::{Clang, run, text};
+use super::files::{Format, Scratch, publish};
+use crate::{Architecture, Error, Overload, Result, Target};
+
+/// Stops clang from optimizing, without marking functions as not to be optimized.
+pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
+
+/// A clang and a target.
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    clang: Clang,
+    options: Vec<String>,
+    target: Target,
+}
+
+impl Toolchain {
+    /// Asks `clang` how it sees `triple` and `cpu`: layouts and features change between releases.
+    pub fn new(clang: Clang, triple: &str, cpu: Option<&str>) -> Result<Self> {
+        let architecture = Architecture::of(triple)?;
+        let unknown_cpu = |cpu: &str| Error::UnknownCpu { triple: triple.into(), cpu: cpu.into() };
+        if let Some(cpu) = cpu.filter(|_| architecture.is_spir()) {
+            return Err(unknown_cpu(cpu));
+        }
+        let mut options = vec![format!("--target={triple}")];
+        options.extend(machine_options(&clang, architecture, cpu));
+
+        let probe = Scratch::new()?;
+        let mut command = Command::new(clang.program());
+        command.args(&options).arg(probe.write("probe.cl", "void probe(void) {}")?);
+        let ir = match (run(command.args(Format::Text.options()).args(["-o", "-"])), cpu) {
+            (Err(Error::Tool { diagnostics, .. }), Some(cpu)) if diagnostics.contains(cpu) => {
+                return Err(unknown_cpu(cpu));
+            }
+            (output, _) => text(&output?.stdout),
+        };
+        let quoted = |key: &str| Some(ir.split_once(key)?.1.split('"').nth(1)?.to_owned());
+        let required = |key| quoted(key).ok_or_else(|| Error::NotClang(clang.program().into()));
+        let features = quoted(r#""target-features"="#).unwrap_or_default();
+        let target = Target {
+            architecture,
+            triple: required("target triple")?,
+            data_layout: required("target datalayout")?,
+            cpu: quoted(r#""target-cpu"="#),
+            features: features.split_terminator(',').map(String::from).collect(),
+            llvm: clang.version(),
+        };
+        Ok(Self { clang, options, target })
+    }
+
+    /// The target, as this clang describes it.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// clang, with the options that select the target.
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(self.clang.program());
+        command.args(&self.options);
+        command
+    }
+
+    /// The IR text of a library that defines `overloads`. It runs no tool.
+    pub fn ir(&self, overloads: &[Overload]) -> String {
+        targets::module(&self.target, overloads)
+    }
+
+    /// Writes a library that defines `overloads` to `output`, a `.bc`, `.ll` or `.spv` file.
+    pub fn build(&self, overloads: &[Overload], output: &Path) -> Result<()> {
+        let format = Format::for_target(output, self.target.architecture)?;
+        if !matches!(format, Format::Bitcode | Format::Text | Format::SpirV) {
+            return Err(Error::Extension { path: output.into(), expected: ".bc, .ll or .spv" });
+        }
+        let scratch = Scratch::new()?;
+        publish(&self.assemble(&self.ir(overloads), format, &scratch)?, output)
+    }
+
+    /// The library stays unoptimized: it is optimized where it is used, for that use.
+    pub(super) fn assemble(&self, ir: &str, format: Format, scratch: &Scratch) -> Result<PathBuf> {
+        let mut command = self.command();
+        command.arg(scratch.write("oxclc.ll", ir)?).args(NO_PASSES);
+        if self.target.architecture.is_spir() && self.target.llvm == 15 {
+            // Its SPIR has typed pointers, which it cannot tell from IR that has none.
+            command.args(["-mllvm", "-opaque-pointers=0"]);
+        }
+        let library = scratch.path("oxclc");
+        self.finish(command, format, &library)?;
+        Ok(library)
+    }
+
+    /// Has `command`, a clang, write `format` to `output`, and gives its warnings.
+    pub(super) fn finish(
+        &self,
+        mut command: Command,
+        format: Format,
+        output: &Path,
+    ) -> Result<String> {
+        match self.clang.translator() {
+            Some(mut translator) if format == Format::SpirV => {
+                let bitcode = output.with_extension("bc");
+                let warnings = self.finish(command, Format::Bitcode, &bitcode)?;
+                run(translator.arg(bitcode).arg("-o").arg(output))?;
+                Ok(warnings)
+            }
+            _ => Ok(text(&run(command.args(format.options()).arg("-o").arg(output))?.stderr)),
+        }
+    }
+}
+
+/// What selects `cpu`, and makes half and double usable.
+fn machine_options(clang: &Clang, architecture: Architecture, cpu: Option<&str>) -> Vec<String> {
+    let flag = match architecture {
+        Architecture::X86_64 | Architecture::Nvptx64 => "-march",
+        _ => "-mcpu",
+    };
+    const FORMATS: &str = "-cl-ext=+cl_khr_fp64,+__opencl_c_fp64,+cl_khr_fp16";
+    let ptx = |version| vec!["-Xclang", "-target-feature", "-Xclang", version];
+    let others = match architecture {
+        Architecture::RiscV64 if cpu.is_none() => {
+            // A bare triple would have no floating-point unit.
+            vec!["-Xclang", FORMATS, "-march=rv64gc", "-mabi=lp64d"]
+        }
+        Architecture::AArch64 | Architecture::RiscV64 => vec!["-Xclang", FORMATS],
+        Architecture::Amdgcn => vec!["-nogpulib"],
+        // Without a CUDA installation, this clang asks for a PTX too old for later GPUs.
+        Architecture::Nvptx64 if clang.version() >= 21 => match cpu.and_then(targets::sm_number) {
+            None | Some(..=53) => vec![],
+            Some(..=86) => ptx("+ptx71"),
+            Some(..=90) => ptx("+ptx80"),
+            Some(_) => ptx("+ptx88"),
+        },
+        _ => vec![],
+    };
+    let cpu = cpu.map(|cpu| format!("{flag}={cpu}"));
+    cpu.into_iter().chain(others.into_iter().map(String::from)).collect()
+}

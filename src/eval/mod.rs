@@ -1,0 +1,89 @@
+//! Evaluating expressions such as `ldexp(1.5f, -149)`, natively or on a device.
+
+mod number;
+mod parse;
+
+pub use number::{Number, literal};
+use parse::Expression;
+
+use crate::device::Device;
+use crate::harness::{Column, Harness};
+use crate::{AddressSpace, Error, Overload, Result};
+
+/// The value of an expression.
+#[derive(Clone, Debug)]
+pub struct Evaluation {
+    /// The value itself.
+    pub value: Number,
+    /// The name of the outermost builtin's pointer parameter, and what went through it.
+    pub output: Option<(&'static str, Number)>,
+}
+
+/// Evaluates OpenCL C made of builtin calls, literals, casts, vector literals and `.sN`. A pointer
+/// argument may be left out, or written `&name`.
+pub fn evaluate(source: &str, device: Option<&Device>) -> Result<Evaluation> {
+    reduce(&parse::expression(source)?, device)
+}
+
+fn reduce(expression: &Expression, device: Option<&Device>) -> Result<Evaluation> {
+    let value = |expression| Ok(reduce(expression, device)?.value);
+    let values = |list: &[Expression]| -> Result<Vec<_>> {
+        list.iter().map(|item| Ok(reduce(item, device)?.value)).collect()
+    };
+    let value: Result<_> = match expression {
+        Expression::Literal(number) => Ok(number.clone()),
+        Expression::Negation(operand) => value(operand).map(Number::negate),
+        Expression::Cast(ty, parts) => Number::assemble(*ty, &values(parts)?),
+        Expression::Lane(vector, index) => value(vector)?.lane(*index),
+        Expression::Call(name, arguments) => return call(name, &values(arguments)?, device),
+    };
+    Ok(Evaluation { value: value?, output: None })
+}
+
+fn call(name: &str, arguments: &[Number], device: Option<&Device>) -> Result<Evaluation> {
+    let overload = resolve(name, arguments)?;
+    let lanes = overload.lanes as usize;
+    let column = |(argument, scalar): (&Number, _)| {
+        Column::new(scalar, argument.convert(scalar).lanes.into_iter().cycle().take(lanes))
+    };
+    let types = overload.builtin.input_types(overload.element());
+    let inputs: Vec<_> = arguments.iter().zip(types).map(column).collect();
+
+    let results = match device {
+        Some(device) => Harness::new(device, vec![overload], false)?.run(0, &inputs)?,
+        None => crate::harness::natively(overload.builtin, overload.element(), &inputs),
+    };
+    let number = |column: &Column| Number {
+        scalar: column.scalar,
+        lanes: (0..lanes).map(|lane| column.get(lane)).collect(),
+    };
+    let output = overload.builtin.output.map(|output| (output.name, number(&results[1])));
+    Ok(Evaluation { value: number(&results[0]), output })
+}
+
+/// The overload that needs the fewest conversions. As in OpenCL C, only scalars convert.
+fn resolve(name: &str, arguments: &[Number]) -> Result<Overload> {
+    let cost = |overload: &Overload| {
+        let inputs = overload.inputs();
+        let costs = inputs.iter().zip(arguments).map(|(&ty, argument)| match argument.ty() {
+            given if given == ty => Some(0),
+            given if given.lanes == 1 => Some(if ty.lanes == 1 { 1 } else { 4 }),
+            _ => None,
+        });
+        let private = overload.space.is_none_or(|space| space == AddressSpace::Private);
+        costs.sum::<Option<u32>>().filter(|_| private && inputs.len() == arguments.len())
+    };
+    let overloads = Overload::of(crate::builtin(name)?).into_iter();
+    let mut viable: Vec<_> =
+        overloads.filter_map(|overload| Some((cost(&overload)?, overload))).collect();
+    viable.sort_by_key(|&(cost, _)| cost);
+
+    let types: Vec<_> = arguments.iter().map(|argument| argument.ty().to_string()).collect();
+    let problem = match viable[..] {
+        [] => "matches no overload",
+        [(best, _), (second, _), ..] if best == second => "is ambiguous",
+        [(_, overload), ..] => return Ok(overload),
+    };
+    let types = types.join(", ");
+    Err(Error::Expression(format!("{name}({types}) {problem}: see `oxclc show {name}`")))
+}
