@@ -159,12 +159,31 @@ impl Writer<'_> {
             let call = self.intrinsic(&format!("vector.reduce.or.{}", suffix(ty)), "i1", &[mask]);
             return self.value("i1", call);
         }
-        // SPIR-V has no reduction that its translators take, and a GPU's lanes are registers.
+        if ty.lanes > 3 && self.target.architecture.is_spir() {
+            return self.any_by_bytes(mask, ty.lanes);
+        }
+        // A GPU's lanes are registers.
         let first = self.lane(&mask, ty, 0);
         (1..ty.lanes).fold(first, |any, index| {
             let lane = self.lane(&mask, ty, index);
             self.value("i1", format!("or {any}, {}", lane.name))
         })
+    }
+
+    /// LLVM rewrites every plainer form to a reduction or to an integer of one bit per lane, and
+    /// SPIR-V has neither. It does not see through a byte that is 2 or 0.
+    fn any_by_bytes(&mut self, mask: Typed, lanes: u32) -> Typed {
+        let (bytes, twos) = (format!("<{lanes} x i8>"), list((0..lanes).map(|_| "i8 2")));
+        let flags = self.value(&bytes, format!("select {mask}, {bytes} <{twos}>, {bytes} zeroinitializer"));
+        let word = if lanes == 16 {
+            let ty = Type::new(Scalar::Long, 2);
+            let pair = self.cast("bitcast", flags, &type_name(ty));
+            let [low, high] = [0, 1].map(|index| self.lane(&pair, ty, index));
+            self.value("i64", format!("or {low}, {}", high.name))
+        } else {
+            self.cast("bitcast", flags, &format!("i{}", 8 * lanes))
+        };
+        self.value("i1", format!("icmp ne {word}, 0"))
     }
 }
 
