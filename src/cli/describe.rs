@@ -27,8 +27,8 @@ pub fn show(
     writeln!(out)?;
     let overloads = Overload::of(builtin);
     for overload in &overloads {
-        match toolchain.map(|toolchain| overload.symbol(toolchain.target().architecture)) {
-            Some(symbol) => writeln!(out, "{overload};  // {symbol}")?,
+        match toolchain.map(|toolchain| overload.symbols(toolchain.target().architecture)) {
+            Some(symbols) => writeln!(out, "{overload};  // {}", symbols.join(", "))?,
             None => writeln!(out, "{overload};")?,
         }
     }

@@ -2,6 +2,7 @@
 
 mod describe;
 mod machine;
+mod table;
 mod verify;
 
 use std::error::Error;

@@ -1,12 +1,14 @@
 //! The `verify` command.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::ExitCode;
 
 use oxclc::device::Device;
-use oxclc::verify::{Report, Verifier};
+use oxclc::verify::Verifier;
 
 use super::Outcome;
+use super::table::Table;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,29 +37,17 @@ impl Options {
         };
         let device = Device::find(self.device.as_deref().unwrap_or_default())?;
         let verifier = Verifier { device, own: self.own, samples: self.samples as usize };
-        let mut reports: Vec<Report> = Vec::new();
-        for builtin in builtins {
-            for variant in
-                builtin.variants.iter().filter(|variant| verifier.covers(variant.element))
-            {
-                let report = verifier.sample(builtin, variant.element)?;
-                writeln!(
-                    out,
-                    "{:<10} {:<7} {:>9.4} {} {} {:?}",
-                    report.builtin,
-                    report.element,
-                    report.error,
-                    if report.passed { "ok" } else { "FAIL" },
-                    report.input.join(", "),
-                    report.differs
-                )?;
-                reports.push(report);
-            }
+        let variants = builtins
+            .iter()
+            .flat_map(|&builtin| builtin.variants.iter().map(move |v| (builtin, v.element)));
+        let (jobs, lacking): (Vec<_>, Vec<_>) =
+            variants.partition(|&(_, element)| verifier.covers(element));
+        let skipped: BTreeSet<_> = lacking.into_iter().map(|(_, element)| element.name()).collect();
+
+        let mut table = Table::start(out, self.json, &verifier, skipped)?;
+        for (builtin, element) in jobs {
+            table.row(verifier.sample(builtin, element)?)?;
         }
-        Ok(if reports.iter().all(|report| report.passed) {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        })
+        Ok(if table.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

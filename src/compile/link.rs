@@ -1,9 +1,9 @@
 //! Linking a kernel with just the builtins that it calls.
 
 use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::path::{self, Path};
+use std::path::Path;
 
 use super::clang::{run, text};
 use super::files::{Format, Scratch, extension, publish};
@@ -32,8 +32,9 @@ impl Toolchain {
         let unlinked = run(compile().args(NO_PASSES).args(["-S", "-emit-llvm", "-o", "-"]))?;
         let unlinked = text(&unlinked.stdout);
         let called = signatures(&unlinked, "declare ");
-        let symbol = |overload: &Overload| overload.symbol(self.target().architecture);
-        let needed = overloads.iter().filter(|overload| called.contains_key(&*symbol(overload)));
+        let symbols = |overload: &Overload| overload.symbols(self.target().architecture);
+        let needed =
+            overloads.iter().filter(|o| symbols(o).iter().any(|name| called.contains_key(&**name)));
         let ir = self.ir(&needed.copied().collect::<Vec<_>>());
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
@@ -53,11 +54,17 @@ fn source_arguments(kernel: &Path, output: &Path, scratch: &Scratch) -> Result<V
     if output.canonicalize().ok() == kernel.canonicalize().ok() {
         return Err(Error::Output { path: output.into(), reason: "this would replace the kernel" });
     }
-    // clang would take these for an option and for a file of options.
-    let misread = kernel.as_os_str().as_encoded_bytes().first().is_some_and(|c| b"-@".contains(c));
+    // clang takes a leading `-` for an option, and a leading `@` for a file of options.
+    let starts = |name: &OsStr, signs: &[u8]| {
+        signs.iter().any(|&sign| name.as_encoded_bytes().starts_with(&[sign]))
+    };
     let path =
-        if misread { Path::new(&path::Component::CurDir).join(kernel) } else { kernel.into() };
+        if starts(kernel.as_os_str(), b"-@") { Path::new(".").join(kernel) } else { kernel.into() };
     match extension(kernel) {
+        // Its driver hands on the bare name of the main file.
+        "cl" if kernel.file_name().is_some_and(|name| starts(name, b"@")) => {
+            Ok(vec!["-include".into(), path.into(), scratch.write("empty.cl", "")?.into()])
+        }
         "cl" => Ok(vec![path.into()]),
         // Older clangs link nothing into bitcode, but they link bitcode into an empty source.
         "bc" => {

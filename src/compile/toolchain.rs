@@ -10,6 +10,10 @@ use crate::{Architecture, Error, Overload, Result, Target};
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
 
+/// What the library has on every target, though clang does not offer it on all.
+const EXTENSIONS: &str =
+    "-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_generic_address_space";
+
 /// A clang and a target.
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -23,7 +27,11 @@ impl Toolchain {
     pub fn new(clang: Clang, triple: &str, cpu: Option<&str>) -> Result<Self> {
         let architecture = Architecture::of(triple)?;
         let unknown_cpu = |cpu: &str| Error::UnknownCpu { triple: triple.into(), cpu: cpu.into() };
-        if let Some(cpu) = cpu.filter(|_| architecture.is_spir()) {
+        // clang ignores any name for SPIR, and takes AMD's for nvptx64.
+        let nvptx = architecture == Architecture::Nvptx64;
+        if let Some(cpu) =
+            cpu.filter(|cpu| architecture.is_spir() || nvptx && !cpu.starts_with("sm_"))
+        {
             return Err(unknown_cpu(cpu));
         }
         let mut options = vec![format!("--target={triple}")];
@@ -49,7 +57,11 @@ impl Toolchain {
             features: features.split_terminator(',').map(String::from).collect(),
             llvm: clang.version(),
         };
-        Ok(Self { clang, options, target })
+        match cpu {
+            // For amdgcn, clang drops a name that it does not know.
+            Some(cpu) if target.cpu.is_none() => Err(unknown_cpu(cpu)),
+            _ => Ok(Self { clang, options, target }),
+        }
     }
 
     /// The target, as this clang describes it.
@@ -111,20 +123,16 @@ impl Toolchain {
     }
 }
 
-/// What selects `cpu`, and makes half and double usable.
+/// What selects `cpu`, and makes every overload usable.
 fn machine_options(clang: &Clang, architecture: Architecture, cpu: Option<&str>) -> Vec<String> {
     let flag = match architecture {
         Architecture::X86_64 | Architecture::Nvptx64 => "-march",
         _ => "-mcpu",
     };
-    const FORMATS: &str = "-cl-ext=+cl_khr_fp64,+__opencl_c_fp64,+cl_khr_fp16";
     let ptx = |version| vec!["-Xclang", "-target-feature", "-Xclang", version];
-    let others = match architecture {
-        Architecture::RiscV64 if cpu.is_none() => {
-            // A bare triple would have no floating-point unit.
-            vec!["-Xclang", FORMATS, "-march=rv64gc", "-mabi=lp64d"]
-        }
-        Architecture::AArch64 | Architecture::RiscV64 => vec!["-Xclang", FORMATS],
+    let mut others = match architecture {
+        // A bare triple would have no floating-point unit.
+        Architecture::RiscV64 if cpu.is_none() => vec!["-march=rv64gc", "-mabi=lp64d"],
         Architecture::Amdgcn => vec!["-nogpulib"],
         // Without a CUDA installation, this clang asks for a PTX too old for later GPUs.
         Architecture::Nvptx64 if clang.version() >= 21 => match cpu.and_then(targets::sm_number) {
@@ -135,6 +143,7 @@ fn machine_options(clang: &Clang, architecture: Architecture, cpu: Option<&str>)
         },
         _ => vec![],
     };
+    others.extend(["-Xclang", EXTENSIONS]);
     let cpu = cpu.map(|cpu| format!("{flag}={cpu}"));
     cpu.into_iter().chain(others.into_iter().map(String::from)).collect()
 }

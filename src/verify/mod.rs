@@ -138,7 +138,7 @@ fn truths(builtin: &Builtin, element: Scalar, input: &[u64]) -> Result<Vec<Truth
     let arguments: Vec<_> =
         builtin.input_types(element).zip(input).map(|(ty, &x)| ty.decode(x)).collect();
     let values = reference::exact(builtin.name, element, &arguments);
-    let values = values.ok_or_else(|| Error::NoReference(builtin.name))?;
+    let values = values.ok_or(Error::NoReference(builtin.name))?;
     Ok(builtin.result_types(element).zip(values).map(|(ty, value)| Truth::new(ty, value)).collect())
 }
 

@@ -6,19 +6,18 @@ use gentype::record::Type;
 use crate::{AddressSpace, Architecture, Overload};
 
 impl Overload {
-    /// The symbol that clang calls for this overload.
-    pub fn symbol(&self, architecture: Architecture) -> String {
+    /// The symbols that clang calls for this overload: one, unless its releases disagree.
+    pub fn symbols(&self, architecture: Architecture) -> Vec<String> {
         let name = self.builtin.name;
         let mut vectors = Vec::new();
         let mut symbol = format!("_Z{}{name}", name.len());
         for input in self.inputs() {
             symbol += &mangle(input, &mut vectors);
         }
-        if let Some((pointee, space)) = self.output() {
-            symbol +=
-                &format!("P{}{}", qualifier(architecture, space), mangle(pointee, &mut vectors));
-        }
-        symbol
+        let Some((pointee, space)) = self.output() else { return vec![symbol] };
+        let pointee = mangle(pointee, &mut vectors);
+        let spell = |qualifier| format!("{symbol}P{qualifier}{pointee}");
+        qualifiers(architecture, space).into_iter().map(spell).collect()
     }
 }
 
@@ -47,11 +46,13 @@ fn mangle(ty: Type, seen: &mut Vec<Type>) -> String {
     }
 }
 
-fn qualifier(architecture: Architecture, space: AddressSpace) -> String {
-    let name = match architecture.address_space(space) {
-        _ if architecture.is_cpu() => format!("CL{}", space.name()),
-        0 => return String::new(),
-        number => format!("AS{number}"),
-    };
-    format!("U{}{name}", name.len())
+fn qualifiers(architecture: Architecture, space: AddressSpace) -> Vec<String> {
+    let vendor = |name: String| format!("U{}{name}", name.len());
+    match architecture.address_space(space) {
+        _ if architecture.is_cpu() => vec![vendor(format!("CL{}", space.name()))],
+        // clang 19 and earlier spell this one out.
+        0 if architecture == Architecture::Amdgcn => vec![String::new(), vendor("AS0".into())],
+        0 => vec![String::new()],
+        number => vec![vendor(format!("AS{number}"))],
+    }
 }

@@ -174,7 +174,8 @@ impl Writer<'_> {
     /// SPIR-V has neither. It does not see through a byte that is 2 or 0.
     fn any_by_bytes(&mut self, mask: Typed, lanes: u32) -> Typed {
         let (bytes, twos) = (format!("<{lanes} x i8>"), list((0..lanes).map(|_| "i8 2")));
-        let flags = self.value(&bytes, format!("select {mask}, {bytes} <{twos}>, {bytes} zeroinitializer"));
+        let flags =
+            self.value(&bytes, format!("select {mask}, {bytes} <{twos}>, {bytes} zeroinitializer"));
         let word = if lanes == 16 {
             let ty = Type::new(Scalar::Long, 2);
             let pair = self.cast("bitcast", flags, &type_name(ty));

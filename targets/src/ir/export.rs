@@ -8,7 +8,13 @@ use super::writer::Writer;
 use crate::abi::{self, Carrier, Passing};
 use crate::{Architecture, Overload, Target};
 
-pub fn write(target: &Target, globals: &mut Globals, overload: &Overload, body: &str) -> String {
+pub fn write(
+    target: &Target,
+    globals: &mut Globals,
+    overload: &Overload,
+    symbol: &str,
+    body: &str,
+) -> String {
     let mut writer = Writer::new(target, globals);
     let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
     for (ty, input) in overload.inputs().into_iter().zip(overload.builtin.inputs) {
@@ -34,7 +40,6 @@ pub fn write(target: &Target, globals: &mut Globals, overload: &Overload, body: 
     let returned = writer.send_back(results[0].clone(), overload.result(), &mut parameters);
 
     // Always inlined, because SPIR-V translators replace any call to a builtin's name.
-    let symbol = overload.symbol(target.architecture);
     writer.finish("", &format!("{returned} @{symbol}({})", list(parameters)), "alwaysinline")
 }
 

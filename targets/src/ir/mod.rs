@@ -27,13 +27,14 @@ pub fn module(target: &Target, overloads: &[Overload]) -> String {
 
     let (mut symbols, mut bodies) = (HashSet::new(), HashSet::new());
     for overload in overloads {
-        // Where two address spaces have one number, their overloads are one symbol.
-        if !symbols.insert(overload.symbol(target.architecture)) {
-            continue;
-        }
         let wide = |scalar| Type::new(scalar, overload.lanes);
         let body = format!("{}_{}", overload.builtin.name, wide(overload.element()));
-        functions += &export::write(target, &mut globals, overload, &body);
+        for symbol in overload.symbols(target.architecture) {
+            // Where two address spaces have one number, their overloads are one symbol.
+            if symbols.insert(symbol.clone()) {
+                functions += &export::write(target, &mut globals, overload, &symbol, &body);
+            }
+        }
         if bodies.insert(body.clone()) {
             let inputs: Vec<_> =
                 overload.builtin.input_types(overload.element()).map(wide).collect();

@@ -1,0 +1,40 @@
+OXCLC := target/release/oxclc
+TARGETS := x86_64 aarch64 riscv64 spir spir64 spirv32 spirv64 nvptx64 amdgcn
+CLANG_TIDY = $(firstword $(shell for n in -22 -19 -15 ''; do command -v clang-tidy$$n; done) clang-tidy)
+
+.PHONY: demo test test-all lint bench fit
+
+# Builds the libraries into dist/, and prices options on a device.
+demo:
+	@bash scripts/setup.sh demo
+	cargo build --release --locked --bins --examples
+	@mkdir -p dist
+	for target in $(TARGETS); do $(OXCLC) build --target $$target -o dist/oxclc-$$target.bc || exit; done
+	for cpu in x86-64-v3 x86-64-v4; do $(OXCLC) build --target x86_64 --cpu $$cpu -o dist/oxclc-$$cpu.bc || exit; done
+	$(OXCLC) build --target spirv64 -o dist/oxclc-spirv64.spv
+	@echo; target/release/examples/black_scholes
+
+test:
+	@bash scripts/setup.sh test
+	cargo test --workspace --locked
+
+# The tests, with object code generated for every overload rather than for a sample.
+test-all:
+	OXCLC_EVERY_OVERLOAD=1 $(MAKE) test
+
+lint:
+	@bash scripts/setup.sh test
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
+	shellcheck .ci/run scripts/*.sh
+	$(CLANG_TIDY) --quiet tests/suite/*.c examples/*/*.cl -- -Wall -Wextra -Wno-psabi
+
+# `make bench ONLY="exp log"` races just those.
+bench:
+	@bash scripts/setup.sh bench
+	cargo bench --locked --bench speed -- $(ONLY)
+
+# Rewrites builtins/src/fit/ from the recipes in fit/.
+fit:
+	@bash scripts/setup.sh demo
+	cargo run --locked -p oxclc-fit

@@ -1,0 +1,74 @@
+#!/usr/bin/env bash
+# Installs what `make demo`, `make bench` or `make test` needs: setup.sh demo|bench|test
+set -euo pipefail
+
+goal=${1:?usage: setup.sh demo|bench|test}
+stamp="target/.setup-$goal"
+
+# gcc, make and m4 build the MPFR that is the tests' oracle.
+packages=(build-essential m4 ocl-icd-opencl-dev pocl-opencl-icd)
+case $goal in
+  bench) packages+=(libsleef3) ;;
+  test) packages+=(qemu-user shellcheck spirv-tools) ;;
+esac
+
+if ! command -v apt-get >/dev/null; then
+  tools=(cc m4)
+  [[ $goal == test ]] && tools+=(qemu-aarch64 qemu-riscv64 shellcheck spirv-val)
+  missing=()
+  for tool in "${tools[@]}"; do
+    command -v "$tool" >/dev/null || missing+=("$tool")
+  done
+  compgen -c clang | grep -Eq '^clang(-[0-9]+)?$' || missing+=("clang 15 or later")
+  compgen -G "${OCL_ICD_VENDORS:-/etc/OpenCL/vendors}/*.icd" >/dev/null || missing+=("PoCL and an OpenCL ICD loader")
+  if ((${#missing[@]})); then
+    printf 'This system has no apt-get. Please install:\n' >&2
+    printf '  %s\n' "${missing[@]}" >&2
+    printf "Debian's packages are: %s, and clang-N, llvm-N, lld-N and llvm-spirv-N.\n" "${packages[*]}" >&2
+    exit 1
+  fi
+  exit 0
+fi
+
+installed() {
+  local package
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || return 1
+  done
+}
+
+offered() {
+  [[ -n $(apt-cache madison "$1") ]]
+}
+
+as_root() {
+  if ((EUID == 0)); then env "$@"; else sudo env "$@"; fi
+}
+
+# The stamp lists the packages chosen last time, which saves asking the package index again.
+if [[ $stamp -nt $0 ]] && mapfile -t chosen <"$stamp" && installed "${chosen[@]}"; then
+  exit 0
+fi
+as_root apt-get update -qq
+
+# Devices need the oldest LLVM; the tests take all three.
+newest=
+for version in 15 19 22; do
+  offered "clang-$version" || continue
+  newest=$version
+  packages+=("clang-$version")
+  if ((version < 20)) && offered "llvm-spirv-$version"; then
+    packages+=("llvm-spirv-$version")
+  fi
+  [[ $goal == demo ]] && break
+done
+if [[ -z $newest ]]; then
+  echo "This distribution offers none of clang-15, clang-19 and clang-22." >&2
+  exit 1
+fi
+[[ $goal == test ]] && packages+=("clang-tidy-$newest" "lld-$newest" "llvm-$newest")
+
+installed "${packages[@]}" ||
+  as_root DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
+mkdir -p target
+printf '%s\n' "${packages[@]}" >"$stamp"

@@ -1,0 +1,101 @@
+//! What `verify` prints: a table that is also Markdown, or JSON.
+
+use std::collections::BTreeSet;
+use std::io::{Result, Write};
+
+use oxclc::verify::{Report, Verifier};
+use serde::Serialize;
+
+#[derive(Serialize)]
+struct Document {
+    device: String,
+    builtins: &'static str,
+    skipped: BTreeSet<&'static str>,
+    passed: bool,
+    results: Vec<Report>,
+}
+
+pub struct Table<'a, W> {
+    out: &'a mut W,
+    json: bool,
+    document: Document,
+}
+
+impl<'a, W: Write> Table<'a, W> {
+    /// `skipped` are the types that the device lacks.
+    pub fn start(
+        out: &'a mut W,
+        json: bool,
+        verifier: &Verifier,
+        skipped: BTreeSet<&'static str>,
+    ) -> Result<Self> {
+        let (device, builtins) =
+            (verifier.device.to_string(), if verifier.own { "device" } else { "oxclc" });
+        if !json {
+            let whose = if verifier.own { "The device's own" } else { "oxclc's" };
+            writeln!(out, "{whose} builtins on {device}; errors and limits in ULP.")?;
+            skipped
+                .iter()
+                .try_for_each(|name| writeln!(out, "Skipped: {name}, which this device lacks."))?;
+            writeln!(out)?;
+            line(
+                out,
+                ["builtin", "type", "error", "bound", "OpenCL", "inputs", "result", "worst input"],
+            )?;
+            writeln!(
+                out,
+                "|{}",
+                [14, 6, 9, 5, 6, 10, 6, 11].map(|n| "-".repeat(n + 2) + "|").concat()
+            )?;
+        }
+        let document = Document { device, builtins, skipped, passed: true, results: Vec::new() };
+        Ok(Self { out, json, document })
+    }
+
+    pub fn row(&mut self, report: Report) -> Result<()> {
+        if !self.json {
+            let limit = |ulp: f64| if ulp.is_finite() { ulp.to_string() } else { "none".into() };
+            let error = match report.error {
+                // Rounded up, so that the figure is itself a bound.
+                ..1e4 => format!("{:.4}", (report.error * 1e4).ceil() / 1e4),
+                f64::INFINITY => "wrong".into(),
+                large => format!("{large:.2e}"),
+            };
+            let inputs = if report.exhaustive { "all".into() } else { report.count.to_string() };
+            let input = match &report.differs {
+                Some(difference) => difference.clone(),
+                None if report.error == 0.0 => String::new(),
+                None => report.input.join(", "),
+            };
+            let (bound, opencl) = (limit(report.bound), limit(report.opencl));
+            let result = if report.passed { "ok" } else { "BREACH" };
+            line(
+                self.out,
+                [report.builtin, report.element, &error, &bound, &opencl, &inputs, result, &input],
+            )?;
+        }
+        self.document.passed &= report.passed;
+        self.document.results.push(report);
+        Ok(())
+    }
+
+    /// Whether every row passed.
+    pub fn finish(self) -> Result<bool> {
+        if self.json {
+            writeln!(self.out, "{}", serde_json::to_string_pretty(&self.document)?)?;
+        } else {
+            let results = &self.document.results;
+            let passed = results.iter().filter(|report| report.passed).count();
+            writeln!(self.out, "\n{passed} of {} passed.", results.len())?;
+        }
+        Ok(self.document.passed)
+    }
+}
+
+fn line(out: &mut impl Write, cells: [&str; 8]) -> Result<()> {
+    let [name, element, error, bound, opencl, inputs, result, input] = cells;
+    writeln!(
+        out,
+        "| {name:<14} | {element:<6} | {error:>9} | {bound:>5} | {opencl:>6} | {inputs:>10} | {result:<6} | {input} |"
+    )
+}

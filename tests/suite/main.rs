@@ -1,0 +1,9 @@
+//! The tests that need clang, a device or an emulator. `make test` installs them all.
+
+mod cases;
+mod cli;
+mod contract;
+mod device;
+mod objects;
+mod snapshots;
+mod support;

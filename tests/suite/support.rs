@@ -1,0 +1,94 @@
+//! What several tests need.
+
+use std::ffi::OsStr;
+use std::io::Write;
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+
+use oxclc::device::Device;
+use oxclc::{Clang, Toolchain};
+
+/// The releases of clang that every library must work with.
+pub const CLANGS: [u32; 3] = [15, 19, 22];
+
+/// A target for each calling convention and set of capabilities.
+pub const TARGETS: [(&str, Option<&str>); 11] = [
+    ("x86_64", None),
+    ("x86_64", Some("x86-64-v3")),
+    ("x86_64", Some("x86-64-v4")),
+    ("aarch64", None),
+    ("riscv64", None),
+    ("spir", None),
+    ("spir64", None),
+    ("spirv32", None),
+    ("spirv64", None),
+    ("nvptx64", None),
+    ("amdgcn", None),
+];
+
+/// One of [`CLANGS`]. Few distributions have all three, so outside CI a missing one is skipped.
+pub fn clang(version: u32) -> Option<Clang> {
+    let clang = Clang::new(format!("clang-{version}"));
+    if let Err(error) = &clang {
+        assert!(std::env::var_os("CI").is_none(), "{error}: run `make test`");
+        skipped(&format!("clang {version}, which is not installed"));
+    }
+    clang.ok()
+}
+
+/// Says so even where the test runner captures output.
+pub fn skipped(what: &str) {
+    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+}
+
+/// That clang if it is installed, and else the newest of the others.
+pub fn preferring(version: u32) -> Clang {
+    let mut versions = [version].into_iter().chain(CLANGS.into_iter().rev());
+    versions.find_map(clang).expect("no clang: run `make test`")
+}
+
+/// A tool of the newest LLVM, which reads what the others write.
+pub fn tool(name: &str) -> Command {
+    static NEWEST: LazyLock<u32> = LazyLock::new(|| preferring(22).version());
+    Command::new(format!("{name}-{}", *NEWEST))
+}
+
+pub fn toolchain(version: u32, triple: &str, cpu: Option<&str>) -> Toolchain {
+    Toolchain::new(preferring(version), triple, cpu).unwrap()
+}
+
+/// Every device that takes SPIR or SPIR-V; at least one.
+pub fn devices() -> Vec<Device> {
+    let devices = Device::all().unwrap();
+    assert!(!devices.is_empty(), "no OpenCL device takes SPIR or SPIR-V: run `make test`");
+    devices
+}
+
+pub fn oxclc(arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_oxclc"));
+    command.args(arguments);
+    command
+}
+
+pub fn run(command: &mut Command) -> Output {
+    let program = command.get_program().to_owned();
+    command.output().unwrap_or_else(|error| panic!("{program:?}: {error}: run `make test`"))
+}
+
+/// The standard output of a command that must succeed without a word of warning.
+pub fn quietly(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = run(command);
+    let (stdout, stderr) = (text(&stdout), text(&stderr));
+    assert!(status.success() && stderr.is_empty(), "{command:?}: {status}\n{stderr}{stdout}");
+    stdout
+}
+
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
+/// The symbols that a bitcode or object file uses and does not define.
+pub fn unresolved(file: &std::path::Path) -> Vec<String> {
+    let listing = quietly(tool("llvm-nm").args(["-u", "-j", "--quiet"]).arg(file));
+    listing.lines().map(String::from).collect()
+}
