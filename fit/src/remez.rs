@@ -9,6 +9,8 @@ use rug::Float;
 /// where most targets are 0/0.
 const GRID: usize = 600;
 const ROUNDS: usize = 40;
+/// How far the largest error may exceed the least possible one.
+const TOLERANCE: f64 = 1e-6;
 
 /// `value`, at the precision of all fitting.
 pub fn real<T>(value: T) -> Float
@@ -28,9 +30,20 @@ pub struct Sample {
 
 impl Sample {
     fn error(&self, coefficients: &[Float]) -> Float {
-        let value = coefficients.iter().rev().fold(real(0), |sum, c| sum * &self.x + c);
-        (value - &self.target) * &self.weight
+        (horner(coefficients, &self.x) - &self.target) * &self.weight
     }
+}
+
+/// Whether, at every sample, the sum of the terms from each of the first `count` on is within a
+/// factor 2 of that term's coefficient.
+pub fn dominate(coefficients: &[Float], count: usize, samples: &[Sample]) -> bool {
+    let ratio =
+        |first: usize, x| (horner(&coefficients[first..], x) / &coefficients[first]).to_f64();
+    (0..count).all(|first| samples.iter().all(|s| (0.5..2.0).contains(&ratio(first, &s.x))))
+}
+
+fn horner(coefficients: &[Float], x: &Float) -> Float {
+    coefficients.iter().rev().fold(real(0), |sum, c| sum * x + c)
 }
 
 /// Samples `(target, weight)` at Chebyshev's nodes, which crowd the ends but leave them out.
@@ -44,15 +57,15 @@ pub fn sample(interval: &Range<f64>, at: impl Fn(&Float) -> (Float, Float)) -> V
     (0..GRID).map(point).collect()
 }
 
-/// The coefficients, each of `digits` bits, and the largest weighted error.
+/// The coefficients, each of as many bits as `digits` has for it, and the largest weighted error.
 ///
 /// They are rounded from the lowest degree up. After each, the others are fitted again, and so
 /// absorb most of its rounding error.
-pub fn fit(samples: &[Sample], terms: usize, digits: u32) -> (Vec<Float>, Float) {
+pub fn fit(samples: &[Sample], digits: &[u32]) -> (Vec<Float>, Float) {
     let mut rest = samples.to_vec();
     let mut coefficients = Vec::new();
-    for remaining in (1..=terms).rev() {
-        let lowest = Float::with_val(digits, &minimax(&rest, remaining)[0]);
+    for (degree, &precision) in digits.iter().enumerate() {
+        let lowest = Float::with_val(precision, &minimax(&rest, digits.len() - degree)[0]);
         for sample in &mut rest {
             sample.target -= &lowest;
             sample.target /= &sample.x;
@@ -71,13 +84,13 @@ fn minimax(samples: &[Sample], terms: usize) -> Vec<Float> {
         let coefficients = equioscillate(reference.iter().map(|&i| &samples[i]), terms);
         let errors: Vec<_> = samples.iter().map(|s| s.error(&coefficients).to_f64()).collect();
         let level = reference.iter().map(|&i| errors[i].abs()).fold(f64::INFINITY, f64::min);
-        let next = alternating_extrema(&errors, level, terms + 1);
-        if next == reference {
+        if errors.iter().all(|error| error.abs() <= level * (1.0 + TOLERANCE)) {
             return coefficients;
         }
-        reference = next;
+        reference = alternating_extrema(&errors, level, terms + 1);
     }
-    panic!("the exchange does not converge");
+    let ends = [0, GRID - 1].map(|end| samples[end].x.to_f64());
+    panic!("the exchange does not converge for {terms} terms on {ends:?}");
 }
 
 /// The polynomial whose weighted errors at the points are equal in size and alternate in sign.
@@ -117,7 +130,7 @@ fn alternating_extrema(errors: &[f64], level: f64, count: usize) -> Vec<usize> {
 #[test]
 fn the_best_line_for_a_parabola_is_chebyshevs() {
     let samples = sample(&(0.0..1.0), |x| (x.clone().square(), real(1)));
-    let (line, worst) = fit(&samples, 2, 53);
+    let (line, worst) = fit(&samples, &[53, 53]);
     for (found, expected) in [(&line[0], -0.125), (&line[1], 1.0), (&worst, 0.125)] {
         assert!((found.to_f64() - expected).abs() < 1e-4, "{found} is not {expected}");
     }

@@ -49,16 +49,41 @@ impl Sheet {
         terms: [usize; 2],
         formula: impl Fn(Variable) -> (Float, Float),
     ) {
-        let formats = per_format(|index| {
-            let digits = FORMATS[index].1;
-            let samples = remez::sample(&intervals[index], |x| formula(&|| x.clone()));
-            let (coefficients, worst) = remez::fit(&samples, terms[index], digits);
-            let error =
-                format!("// Weighted error: {:.5} * 2^-{digits}.", (worst << digits).to_f64());
-            let lines = coefficients.iter().map(|c| format!("{:?},", c.to_f64()));
-            list([error].into_iter().chain(lines))
-        });
-        self.item(name, doc, "Polynomial", &formats);
+        let fits = [0, 1].map(|index| fit(index, &intervals[index], terms[index], 0, &formula));
+        self.item(name, doc, "Polynomial", &per_format(|index| fits[index].0.clone()));
+    }
+
+    /// The same, with two words for each of the lowest `wide` coefficients.
+    pub fn wide_polynomial(
+        &mut self,
+        name: &str,
+        doc: &str,
+        intervals: [Range<f64>; 2],
+        (terms, wide): ([usize; 2], usize),
+        formula: impl Fn(Variable) -> (Float, Float),
+    ) {
+        let fits = [0, 1].map(|index| fit(index, &intervals[index], terms[index], wide, &formula));
+        let (hi, lo) =
+            (per_format(|index| fits[index].0.clone()), per_format(|index| fits[index].1.clone()));
+        self.item(
+            name,
+            doc,
+            "WidePolynomial",
+            &format!("gentype::WidePolynomial {{ hi: {hi}, lo: {lo} }}"),
+        );
+    }
+
+    /// The same, for builtins that have no double.
+    pub fn float_polynomial(
+        &mut self,
+        name: &str,
+        doc: &str,
+        interval: Range<f64>,
+        terms: usize,
+        formula: impl Fn(Variable) -> (Float, Float),
+    ) {
+        let formats = [fit(0, &interval, terms, 0, &formula).0, "&[]".into()];
+        self.item(name, doc, "Polynomial", &per_format(|index| formats[index].clone()));
     }
 
     /// A number below 1 in fixed point: a word of zeros, then its digits, so many `words` in all.
@@ -80,6 +105,31 @@ impl Sheet {
     fn item(&mut self, name: &str, doc: &str, kind: &str, value: &str) {
         self.text += &format!("\n/// {doc}\npub const {name}: gentype::{kind} = {value};\n");
     }
+}
+
+/// For one format, the lists of the coefficients' first words and of their second ones.
+fn fit(
+    format: usize,
+    interval: &Range<f64>,
+    terms: usize,
+    wide: usize,
+    formula: impl Fn(Variable) -> (Float, Float),
+) -> (String, String) {
+    let digits = FORMATS[format].1;
+    let samples = remez::sample(interval, |x| formula(&|| x.clone()));
+    let precisions: Vec<_> =
+        (0..terms).map(|term| if term < wide { 2 * digits } else { digits }).collect();
+    let (coefficients, worst) = remez::fit(&samples, &precisions);
+    assert!(remez::dominate(&coefficients, wide, &samples), "a wide term is not dominant");
+
+    let first = |c: &Float| Float::with_val(digits, c);
+    let line = |word: Float| format!("{:?},", word.to_f64());
+    let error = format!("// Weighted error: {:.5} * 2^-{digits}.", (worst << digits).to_f64());
+    let second = coefficients[..wide].iter().map(|c| first(&real(c - first(c))));
+    (
+        list([error].into_iter().chain(coefficients.iter().map(first).map(line))),
+        list(second.map(line)),
+    )
 }
 
 /// `pi`.

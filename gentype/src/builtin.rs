@@ -11,6 +11,8 @@ pub enum Kind {
     Gentype,
     /// `intn`: `int`, whatever the element type.
     Int,
+    /// `ugentype`: the unsigned integer of the element type's size.
+    Unsigned,
 }
 
 impl Kind {
@@ -19,6 +21,7 @@ impl Kind {
         match self {
             Self::Gentype => element,
             Self::Int => Scalar::Int,
+            Self::Unsigned => element.unsigned(),
         }
     }
 }
@@ -41,16 +44,26 @@ pub enum Bound {
     Exact,
     /// Less than 1 ULP; for half, than 0.501 ULP.
     OneUlp,
+    /// Correctly rounded, either as one operation or as two, whichever the target does faster.
+    FusedOrNot,
+    /// Less than 8192 ULP, where the hardware's approximations are not used or are corrected.
+    TenBits,
 }
 
 impl Bound {
     /// The limit in ULP for the format `element`.
     pub const fn ulp(self, element: Scalar) -> f64 {
         match (self, element) {
-            (Self::Exact, _) => 0.5,
+            (Self::Exact | Self::FusedOrNot, _) => 0.5,
+            (Self::TenBits, _) => 8192.0,
             (Self::OneUlp, Scalar::Half) => 0.501,
             (Self::OneUlp, _) => 1.0,
         }
+    }
+
+    /// Whether results have the same bits on every target.
+    pub const fn is_reproducible(self) -> bool {
+        matches!(self, Self::Exact | Self::OneUlp)
     }
 
     /// Whether an `error` in ULP is within it.

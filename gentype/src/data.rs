@@ -44,6 +44,13 @@ impl Constant {
         let Words { hi, lo, .. } = self.of::<F>();
         DoubleWord::new(hi.into(), lo)
     }
+
+    /// The rounded product with a moderate `x`, however small: it is formed far from underflow.
+    #[inline]
+    pub fn times<F: Float>(self, x: DoubleWord<F>) -> F {
+        let down = F::EPSILON * F::EPSILON;
+        (x * self.double_word().scale(1.0 / down)).round() * down
+    }
 }
 
 /// The coefficients of a polynomial, lowest degree first.
@@ -51,27 +58,59 @@ pub type Polynomial = PerFormat<&'static [f64]>;
 
 impl Polynomial {
     /// The value at `x`.
-    ///
-    /// The lowest terms, which carry the rounding error, follow Horner's rule. The others are
-    /// paired up as a polynomial in `x^2`, which halves the chain of dependent operations.
     #[inline]
     pub fn at<F: Float>(self, x: F) -> F {
-        const SERIAL_TERMS: usize = 3;
-        const WORTH_PAIRING: usize = 7;
+        evaluate(self.of::<F>(), x)
+    }
 
-        let coefficients = self.of::<F>();
-        let serial = match coefficients.len() {
-            ..WORTH_PAIRING => coefficients.len() - 1,
-            _ => SERIAL_TERMS,
-        };
-        let (low, high) = coefficients.split_at(serial);
-        let pairs = high.chunks(2).rev().map(|pair| match *pair {
-            [even, odd] => x.fma(odd, even),
-            _ => F::from(pair[0]),
-        });
-        let top = pairs.reduce(|sum, pair| sum.fma(x * x, pair));
-        let top = top.expect("a polynomial has a coefficient");
-        low.iter().rev().fold(top, |sum, &coefficient| sum.fma(x, coefficient))
+    /// The value at `x` by [`Float::mad`], whose bits depend on the target.
+    #[inline]
+    pub fn roughly_at<F: Float>(self, x: F) -> F {
+        let coefficients = self.of::<F>().iter().rev().map(|&coefficient| F::from(coefficient));
+        coefficients.reduce(|sum, next| sum.mad(x, next)).expect("a polynomial has a coefficient")
+    }
+}
+
+/// The lowest terms, which carry the rounding error, follow Horner's rule. The others are paired
+/// up as a polynomial in `x^2`, which halves the chain of dependent operations.
+#[inline]
+fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
+    const SERIAL_TERMS: usize = 3;
+    const WORTH_PAIRING: usize = 7;
+
+    let serial = match coefficients.len() {
+        ..WORTH_PAIRING => coefficients.len() - 1,
+        _ => SERIAL_TERMS,
+    };
+    let (low, high) = coefficients.split_at(serial);
+    let pairs = high.chunks(2).rev().map(|pair| match *pair {
+        [even, odd] => x.fma(odd, even),
+        _ => F::from(pair[0]),
+    });
+    let top = pairs.reduce(|sum, pair| sum.fma(x * x, pair));
+    let top = top.expect("a polynomial has a coefficient");
+    low.iter().rev().fold(top, |sum, &coefficient| sum.fma(x, coefficient))
+}
+
+/// A polynomial whose lowest terms are summed in two words. Each of those dominates the terms
+/// after it, as [`DoubleWord::mul_add_to`] requires.
+#[derive(Clone, Copy, Debug)]
+pub struct WidePolynomial {
+    /// Every coefficient, rounded.
+    pub hi: Polynomial,
+    /// What that leaves out of the lowest ones.
+    pub lo: Polynomial,
+}
+
+impl WidePolynomial {
+    /// The value at `x`.
+    #[inline]
+    pub fn at<F: Float>(self, x: DoubleWord<F>) -> DoubleWord<F> {
+        let (wide, rest) = self.hi.of::<F>().split_at(self.lo.of::<F>().len());
+        let terms = wide.iter().zip(self.lo.of::<F>()).rev();
+        terms.fold(evaluate(rest, x.hi).into(), |sum, (&hi, &lo)| {
+            sum.mul_add_to(x, hi.into()).plus_small(lo)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 //! The error-free transformations are those of Dekker and Knuth; see Joldes, Muller and Popescu,
 //! "Tight and rigorous error bounds for basic building blocks of double-word arithmetic".
 
-use core::ops::{Add, Mul, Neg};
+use core::ops::{Add, Div, Mul, Neg};
 
 use crate::{Bundle, Float, Raw, Scalar};
 
@@ -69,6 +69,21 @@ impl<F: Float> DoubleWord<F> {
         Self::new(self.hi, self.lo + small.into())
     }
 
+    /// `self * factor`, for a power of two of either sign.
+    #[inline]
+    pub fn scale(self, factor: impl Into<F>) -> Self {
+        let factor = factor.into();
+        Self::new(self.hi * factor, self.lo * factor)
+    }
+
+    /// The square root, of a number that is not subnormal. `lo` may be up to `sqrt(EPSILON) hi`.
+    #[inline]
+    pub fn sqrt(self) -> Self {
+        let root = self.hi.sqrt();
+        let residual = root.fma(-root, self.hi) + self.lo;
+        Self::new(root, residual / (root + root).at_least(F::MIN_NORMAL))
+    }
+
     /// The same value with `lo` at most half an ULP of `hi`.
     #[inline]
     pub fn normalize(self) -> Self {
@@ -79,6 +94,14 @@ impl<F: Float> DoubleWord<F> {
     #[inline]
     pub fn round(self) -> F {
         self.hi + self.lo
+    }
+}
+
+impl<F: Float> From<F> for DoubleWord<F> {
+    /// With -0 for `lo`: adding that is no operation, and optimizers know it.
+    #[inline]
+    fn from(hi: F) -> Self {
+        Self::new(hi, -0.0)
     }
 }
 
@@ -97,6 +120,28 @@ impl<F: Float> Add<F> for DoubleWord<F> {
     #[inline]
     fn add(self, other: F) -> Self {
         Self::sum(self.hi, other).plus_small(self.lo)
+    }
+}
+
+impl<F: Float> Add for DoubleWord<F> {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::sum(self.hi, other.hi).plus_small(self.lo + other.lo)
+    }
+}
+
+impl<F: Float> Div for DoubleWord<F> {
+    type Output = Self;
+
+    /// The reciprocal of `other` must be a normal number.
+    #[inline]
+    fn div(self, other: Self) -> Self {
+        let inverse = F::from(1.0) / other.hi;
+        let quotient = self.hi * inverse;
+        let residual = quotient.fma(-other.lo, quotient.fma(-other.hi, self.hi) + self.lo);
+        Self::new(quotient, residual * inverse)
     }
 }
 

@@ -48,6 +48,7 @@ pub trait Expansion<T: Element> {
 /// |---|---|
 /// | `x: gentype` | the element type, at every width |
 /// | `k: intn` | `int` at the same width; the body sees `F::Int` |
+/// | `code: ugentype` | the unsigned integer of the element's size; the body sees `F::Int` |
 /// | `k: intn \| scalar` | also overloads that take one scalar for all lanes |
 /// | `; exp: *intn` | a pointer, in every address space; the body returns a pair |
 /// | `half as float` | widen the inputs, run the body for float, narrow the results |
@@ -100,9 +101,11 @@ macro_rules! gentype {
     (@type double) => { f64 };
     (@type gentype of $T:ty) => { $T };
     (@type intn of $T:ty) => { i32 };
+    (@type ugentype of $T:ty) => { <$T as $crate::Element>::Unsigned };
 
     (@kind gentype) => { $crate::Kind::Gentype };
     (@kind intn) => { $crate::Kind::Int };
+    (@kind ugentype) => { $crate::Kind::Unsigned };
 
     (@parameter $name:ident $kind:ident $($scalar:ident)?) => {
         $crate::Parameter {

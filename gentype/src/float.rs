@@ -3,7 +3,10 @@
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::value::{apply, compute};
-use crate::{Capability, FloatElement, Instance, Int, Mask, Op, Scalar, Val, Value, soft};
+use crate::{
+    Capability, Direction, Estimate, FloatElement, Instance, Int, Mask, Op, Scalar, Val, Value,
+    soft,
+};
 
 /// The binary operators of a float, with `R` on the right.
 pub trait FloatOperators<R>:
@@ -14,6 +17,15 @@ pub trait FloatOperators<R>:
 /// `2^n`, for any `n` that a normal double has.
 const fn power_of_two(n: i64) -> f64 {
     f64::from_bits(((n + Scalar::Double.emax()) as u64) << (Scalar::Double.digits() - 1))
+}
+
+const fn fma_capability(format: Scalar) -> Capability {
+    if matches!(format, Scalar::Half) { Capability::HalfFma } else { Capability::Fma }
+}
+
+#[inline]
+fn without_rounder<F: Float>(sum: F) -> (F, F::Int) {
+    (sum - F::ROUNDER, sum.to_bits() - F::from(F::ROUNDER).to_bits())
 }
 
 /// A half, float or double. Every operation rounds to nearest, once. Literals are `f64`s, rounded
@@ -51,6 +63,31 @@ pub trait Float:
 
     /// The correctly rounded square root.
     fn sqrt(self) -> Self;
+
+    /// `self * factor + addend`, rounded once or twice, whichever is faster.
+    #[inline]
+    fn mad(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
+        match Self::Instance::has(fma_capability(Self::TYPE)) {
+            true => self.fma(factor, addend),
+            false => self * factor.into() + addend.into(),
+        }
+    }
+
+    /// The integer next to `self` in a direction. It keeps the sign, even if it is zero.
+    #[inline]
+    fn integer(self, direction: Direction) -> Self {
+        match Self::Instance::has(Capability::Rounding) {
+            true => compute(Op::Round(direction), [self]),
+            false => soft::round(self, direction),
+        }
+    }
+
+    /// The hardware's approximation of a function, if it has one for this format.
+    #[inline]
+    fn estimate(self, function: Estimate) -> Option<Self> {
+        let available = Self::TYPE == Scalar::Float && Self::Instance::has(Capability::Estimates);
+        available.then(|| apply(Op::Estimate(function), [self]))
+    }
 
     /// The bit pattern.
     #[inline]
@@ -128,7 +165,7 @@ pub trait Float:
         (self.to_bits() - smallest).lt_unsigned(Self::EXPONENT_MASK - smallest)
     }
 
-    /// The integer `n`, for `|n| < 2^(DIGITS - 2)`. AVX2 cannot convert 64-bit integers.
+    /// The integer `n`, rounded, if it fits an `int`. AVX2 cannot convert 64-bit integers.
     #[inline]
     fn from_small_int(n: Self::Int) -> Self {
         match Self::TYPE {
@@ -137,12 +174,16 @@ pub trait Float:
         }
     }
 
-    /// The exact `self * factor` rounded to an integer, as a float and as an integer. The product
-    /// must be below `2^(DIGITS - 2)` in magnitude.
+    /// The nearest integer, as a float and as an integer, for `|self| < 2^(DIGITS - 2)`.
+    #[inline]
+    fn round_small(self) -> (Self, Self::Int) {
+        without_rounder(self + Self::ROUNDER)
+    }
+
+    /// [`round_small`](Self::round_small) of the exact `self * factor`.
     #[inline]
     fn round_product(self, factor: impl Into<Self>) -> (Self, Self::Int) {
-        let sum = self.fma(factor, Self::ROUNDER);
-        (sum - Self::ROUNDER, sum.to_bits() - Self::from(Self::ROUNDER).to_bits())
+        without_rounder(self.fma(factor, Self::ROUNDER))
     }
 
     /// `2^n`, for `n` from `EMIN` to `EMAX`.
@@ -191,11 +232,7 @@ impl<B: Instance, T: FloatElement> Float for Val<B, T> {
     #[inline]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
         let operands = [self, factor.into(), addend.into()];
-        let capability = match T::TYPE {
-            Scalar::Half => Capability::HalfFma,
-            _ => Capability::Fma,
-        };
-        if B::has(capability) { apply(Op::Fma, operands) } else { soft::fma(operands) }
+        if B::has(fma_capability(T::TYPE)) { apply(Op::Fma, operands) } else { soft::fma(operands) }
     }
 
     #[inline]

@@ -22,6 +22,10 @@ pub enum Op {
     Sqrt,
     /// `a * b + c`, rounded once. Needs [`Capability::Fma`] or [`Capability::HalfFma`].
     Fma,
+    /// The nearest integer in a direction, as a float. Needs [`Capability::Rounding`].
+    Round(Direction),
+    /// The hardware's approximation, of a `float`. Needs [`Capability::Estimates`].
+    Estimate(Estimate),
     /// `a & b`.
     And,
     /// `a | b`.
@@ -49,7 +53,39 @@ pub enum Op {
     Convert,
 }
 
-/// Something that hardware may lack. The vocabulary has a fallback for each, with the same bits.
+/// Which neighbour to round to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// The nearer one, and in a tie the even one.
+    Nearest,
+    /// The lesser one.
+    Down,
+    /// The greater one.
+    Up,
+    /// The one of lesser magnitude.
+    TowardZero,
+}
+
+/// What GPUs approximate in one instruction, to about 21 bits. They may flush subnormals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Estimate {
+    /// `1 / x`.
+    Reciprocal,
+    /// `sqrt(x)`.
+    Sqrt,
+    /// `1 / sqrt(x)`.
+    ReciprocalSqrt,
+    /// `2^x`.
+    Exp2,
+    /// `log2(x)`. Near 1 its error is absolute.
+    Log2,
+    /// `sin(x)`. Its error is absolute, and grows beyond `pi`.
+    Sin,
+    /// `cos(x)`, likewise.
+    Cos,
+}
+
+/// Something that hardware may lack. Each but the last has a fallback with the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Capability {
     /// Fused multiply-add of float and double.
@@ -60,11 +96,22 @@ pub enum Capability {
     HalfConversion,
     /// A correctly rounded square root, as opposed to one with 20 good bits.
     Sqrt,
+    /// Rounding a float to an integer.
+    Rounding,
+    /// Every [`Estimate`].
+    Estimates,
 }
 
 impl Capability {
     /// Every capability.
-    pub const ALL: [Self; 4] = [Self::Fma, Self::HalfFma, Self::HalfConversion, Self::Sqrt];
+    pub const ALL: [Self; 6] = [
+        Self::Fma,
+        Self::HalfFma,
+        Self::HalfConversion,
+        Self::Sqrt,
+        Self::Rounding,
+        Self::Estimates,
+    ];
 }
 
 /// How often a shared function is expected to run.
@@ -107,6 +154,9 @@ pub trait Instance: Copy + 'static {
         taken: impl FnOnce() -> R,
         otherwise: R,
     ) -> R;
+
+    /// Applies `step` to `state` until the mask that it also gives is set in no lane.
+    fn repeat<S: Bundle<Instance = Self>>(state: S, step: impl Fn(S) -> (S, Self::Raw)) -> S;
 
     /// `body(arguments)`, compiled once for all callers. `body` captures nothing.
     fn call<A: Bundle<Instance = Self>, R: Bundle<Instance = Self>>(

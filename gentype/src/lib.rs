@@ -28,15 +28,15 @@ mod value;
 
 pub use builtin::{Bound, Builtin, Kind, Parameter, Variant};
 pub use bundle::Bundle;
-pub use data::{Constant, PerFormat, Polynomial, Table, Words};
+pub use data::{Constant, PerFormat, Polynomial, Table, WidePolynomial, Words};
 pub use double_word::DoubleWord;
 pub use element::{Element, FloatElement, IntElement, Scalar};
 #[doc(hidden)]
 pub use expand::Expansion;
 pub use float::Float;
 pub use half::f16;
-pub use instance::{Capability, Frequency, Instance, Op, Raw};
+pub use instance::{Capability, Direction, Estimate, Frequency, Instance, Op, Raw};
 pub use int::Int;
-pub use mask::Mask;
+pub use mask::{Mask, repeat};
 pub use native::Native;
 pub use value::{Val, Value};

@@ -22,4 +22,17 @@ pub trait Mask:
     }
 }
 
+/// Applies `step` to `state` until the mask that it also gives is set in no lane. A lane that is
+/// done goes on with the others, so `step` must leave it as it is.
+#[inline]
+pub fn repeat<S: Bundle, M: Mask<Instance = S::Instance>>(
+    state: S,
+    step: impl Fn(S) -> (S, M),
+) -> S {
+    S::Instance::repeat(state, |state| {
+        let (next, again) = step(state);
+        (next, again.raw())
+    })
+}
+
 impl<B: Instance> Mask for Val<B, bool> {}

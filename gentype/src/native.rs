@@ -84,7 +84,7 @@ impl Instance for Native {
         match capability {
             Capability::Fma => HARDWARE_FMA,
             Capability::Sqrt => true,
-            Capability::HalfFma | Capability::HalfConversion => false,
+            _ => false,
         }
     }
 
@@ -113,6 +113,16 @@ impl Instance for Native {
     #[inline]
     fn if_any<R>(mask: u64, taken: impl FnOnce() -> R, otherwise: R) -> R {
         if mask == 0 { otherwise } else { taken() }
+    }
+
+    #[inline]
+    fn repeat<S>(mut state: S, step: impl Fn(S) -> (S, u64)) -> S {
+        loop {
+            match step(state) {
+                (last, 0) => return last,
+                (next, _) => state = next,
+            }
+        }
     }
 
     #[inline]

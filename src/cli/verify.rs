@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::Device;
-use oxclc::verify::Verifier;
+use oxclc::verify::{Journal, PARTS, Verifier, can_sweep};
 
 use super::Outcome;
 use super::table::Table;
@@ -24,6 +26,15 @@ pub struct Options {
     /// How many random inputs to try for each builtin and type
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u32).range(..=20_000_000))]
     samples: u32,
+    /// Also try all 2^32 inputs of each unary float builtin
+    #[arg(long)]
+    exhaustive: bool,
+    /// Do only share I of N of those inputs, such as 1/4
+    #[arg(long, value_name = "I/N", value_parser = shard, requires = "exhaustive")]
+    shard: Option<(u32, u32)>,
+    /// Where the sweep keeps its progress; what is in there for the same code is not done again
+    #[arg(long, value_name = "FILE", default_value = "oxclc-sweep.jsonl", requires = "exhaustive")]
+    state: PathBuf,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -44,10 +55,34 @@ impl Options {
             variants.partition(|&(_, element)| verifier.covers(element));
         let skipped: BTreeSet<_> = lacking.into_iter().map(|(_, element)| element.name()).collect();
 
+        let (index, shards) = self.shard.unwrap_or((1, 1));
+        let parts: Vec<_> = (0..PARTS).filter(|part| part % shards == index - 1).collect();
+        let journal = self.exhaustive.then(|| Journal::open(&self.state)).transpose()?;
+        let journal_for =
+            |builtin, element| journal.as_ref().filter(|_| can_sweep(builtin, element));
+        let steps = jobs.iter().map(|&(builtin, element)| {
+            1 + journal_for(builtin, element).map_or(0, |_| parts.len())
+        });
+        let style = ProgressStyle::with_template("{msg:21} {wide_bar} {percent}%, {eta} left")?;
+        let bar = ProgressBar::new(steps.sum::<usize>() as u64).with_style(style);
+
         let mut table = Table::start(out, self.json, &verifier, skipped)?;
         for (builtin, element) in jobs {
-            table.row(verifier.sample(builtin, element)?)?;
+            bar.set_message(format!("{} {}", builtin.name, element.name()));
+            let report = match journal_for(builtin, element) {
+                Some(journal) => verifier.sweep(builtin, &parts, journal, || bar.inc(1))?,
+                None => verifier.sample(builtin, element)?,
+            };
+            bar.inc(1);
+            bar.suspend(|| table.row(report))?;
         }
+        bar.finish_and_clear();
         Ok(if table.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+fn shard(text: &str) -> Result<(u32, u32), String> {
+    let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+    let valid = numbers.filter(|&(index, shards)| 1 <= index && index <= shards && shards <= PARTS);
+    valid.ok_or_else(|| format!("expected I/N, with I from 1 to N and N at most {PARTS}"))
 }

@@ -7,15 +7,24 @@ use rug::Float;
 use rug::float::Constant;
 
 use super::inputs::{in_binades, roughly};
+use super::reference::precise_name;
 use crate::Scalar;
 
 /// About `count` rows of arguments for the builtin `name`.
 pub fn inputs(name: &str, element: Scalar, count: usize, random: &mut Rng) -> Vec<Vec<u64>> {
-    let row: fn(Scalar, &mut Rng) -> Vec<u64> = match name {
-        "sin" | "cos" => return near_right_angles(element).map(|x| vec![x]).collect(),
+    let row: fn(Scalar, &mut Rng) -> Vec<u64> = match precise_name(name) {
+        "sin" | "cos" | "sincos" | "tan" => {
+            return near_right_angles(element).map(|x| vec![x]).collect();
+        }
+        "atan2" | "atan2pi" | "divide" | "fdim" | "hypot" => comparable_pair,
         "fma" => cancelling_sum,
+        "fmod" | "remainder" | "remquo" => near_multiple,
         "ldexp" => subnormal_scaling,
-        "pow" => extreme_power,
+        "pow" | "powr" => extreme_power,
+        "pown" => |element, random| {
+            let row = extreme_power(element, random);
+            vec![row[0], Scalar::Int.encode(element.decode(row[1]))]
+        },
         _ => return Vec::new(),
     };
     (0..count).map(|_| row(element, random)).collect()
@@ -68,4 +77,22 @@ fn extreme_power(element: Scalar, random: &mut Rng) -> Vec<u64> {
     let edge = if random.bool() { element.emax() + 2 } else { element.emin() + 2 };
     let exponent = edge as f64 - random.f64() * (element.digits() + 4) as f64;
     vec![x, roughly(element, exponent * LN_2 / element.decode(x).ln(), random)]
+}
+
+/// Two numbers, each of which matters to a sum with the other, anywhere in the range.
+fn comparable_pair(element: Scalar, random: &mut Rng) -> Vec<u64> {
+    let (lowest, highest) = (element.emin() - element.digits(), element.emax());
+    let centre =
+        [lowest + random.i64(0..40), highest - 1, random.i64(lowest..highest)][random.usize(..3)];
+    let spread = if random.bool() { 1 } else { element.digits() };
+    [(); 2].map(|()| in_binades(element, centre - spread..centre + 2, random)).into()
+}
+
+/// A dividend at or next to a multiple of half the divisor.
+fn near_multiple(element: Scalar, random: &mut Rng) -> Vec<u64> {
+    let exponents = element.emin() - element.digits()..element.emax();
+    let y = in_binades(element, exponents, random) & u64::MAX << random.i64(0..element.digits());
+    let halves = random.i64(..) >> random.i64(60 - element.digits()..64);
+    let x = element.encode(element.decode(y) * (halves as f64 / 2.0));
+    vec![element.truncate(x.wrapping_add_signed(random.i64(-1..=1))), y]
 }

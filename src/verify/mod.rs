@@ -2,19 +2,24 @@
 
 mod hard;
 mod inputs;
+mod journal;
 mod reference;
+mod screen;
+mod sweep;
 mod truth;
 
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use inputs::inputs;
+pub use journal::Journal;
+pub use sweep::{PARTS, can_sweep};
 use truth::Truth;
 
 use crate::device::Device;
 use crate::eval::literal;
 use crate::harness::{self, Column, Harness};
-use crate::{Builtin, Error, Overload, Result, Scalar};
+use crate::{Bound, Builtin, Error, Overload, Result, Scalar};
 
 /// How accurate one builtin is for one element type.
 #[derive(Clone, Debug, Serialize)]
@@ -69,7 +74,8 @@ impl Verifier {
         let truths: Vec<_> = rows
             .map(|index| truths(builtin, element, &row(&inputs, index)))
             .collect::<Result<_>>()?;
-        let native = (!self.own).then(|| harness::natively(builtin, element, &inputs));
+        let native = (!self.own && builtin.bound.is_reproducible())
+            .then(|| harness::natively(builtin, element, &inputs));
 
         let (mut worst, mut differs) = ((0.0, 0), None);
         for (form, overload) in harness.overloads().iter().enumerate() {
@@ -107,6 +113,19 @@ impl Verifier {
     }
 }
 
+/// The largest error in ULP of `results`, which `builtin` gave for `inputs` wherever it ran.
+pub fn error(
+    builtin: &Builtin,
+    element: Scalar,
+    inputs: &[Column],
+    results: &[Column],
+) -> Result<f64> {
+    (0..inputs[0].count()).try_fold(0.0, |worst: f64, index| {
+        let truths = truths(builtin, element, &row(inputs, index))?;
+        Ok(worst.max(largest_error(&truths, row(results, index).into_iter())))
+    })
+}
+
 /// Describes the first input for which `results` and `native` differ, NaN payloads aside.
 pub fn first_difference(
     overload: &Overload,
@@ -139,7 +158,16 @@ fn truths(builtin: &Builtin, element: Scalar, input: &[u64]) -> Result<Vec<Truth
         builtin.input_types(element).zip(input).map(|(ty, &x)| ty.decode(x)).collect();
     let values = reference::exact(builtin.name, element, &arguments);
     let values = values.ok_or(Error::NoReference(builtin.name))?;
-    Ok(builtin.result_types(element).zip(values).map(|(ty, value)| Truth::new(ty, value)).collect())
+    let least = reference::least_scale(builtin.name, arguments[0]);
+    let mut truths: Vec<_> = builtin
+        .result_types(element)
+        .zip(values)
+        .map(|(ty, value)| Truth::new(ty, value, least))
+        .collect();
+    if let (Bound::FusedOrNot, &[a, b, c]) = (builtin.bound, &arguments[..]) {
+        truths[0].alternative = Some(reference::unfused(element, [a, b, c]));
+    }
+    Ok(truths)
 }
 
 fn largest_error(truths: &[Truth], results: impl Iterator<Item = u64>) -> f64 {

@@ -10,8 +10,12 @@ pub struct Truth {
     scalar: Scalar,
     /// The correctly rounded result.
     nearest: u64,
+    /// Another result that counts as right.
+    pub alternative: Option<u64>,
     /// None if only `nearest` will do.
     scale: Option<Scale>,
+    /// Whether the ULP is not that of the value, so that other results may be closer than `nearest`.
+    coarse: bool,
 }
 
 /// The value as `(whole + fraction) * 2^exponent`, where `2^exponent` is its ULP.
@@ -23,9 +27,16 @@ struct Scale {
 }
 
 impl Truth {
-    pub fn new(scalar: Scalar, value: Float) -> Self {
+    /// The ULP is that of `value`, or that of `least` if it is larger.
+    pub fn new(scalar: Scalar, value: Float, least: f64) -> Self {
         if !scalar.is_float() || !value.is_normal() {
-            return Self { scalar, nearest: scalar.encode(value.to_f64()), scale: None };
+            return Self {
+                scalar,
+                nearest: scalar.encode(value.to_f64()),
+                alternative: None,
+                scale: None,
+                coarse: false,
+            };
         }
         // Infinity stands for the power of two after the largest finite number.
         let limit = Float::with_val(2, 1) << (scalar.emax() as i32 + 1);
@@ -34,34 +45,48 @@ impl Truth {
         // OpenCL gives a power of two the smaller of the two gaps beside it.
         let mut below = value.clone().abs();
         below.next_down();
+        let below = below.max(&Float::with_val(2, least));
         let binade = below.get_exp().map_or(i64::MIN, |exp| i64::from(exp) - 1).max(scalar.emin());
         let exponent = (binade + 1 - scalar.digits()) as i32;
 
         let units = value >> exponent;
         let whole = units.clone().round_even().to_f64();
         let scale = Scale { exponent, whole, fraction: (units - whole).to_f64() };
-        Self { scalar, nearest: scalar.encode(libm::scalbn(whole, exponent)), scale: Some(scale) }
+        Self {
+            scalar,
+            nearest: scalar.encode(libm::scalbn(whole, exponent)),
+            alternative: None,
+            scale: Some(scale),
+            coarse: least > 0.0,
+        }
     }
 
     /// The error of a result. It exceeds 1/2 unless the result is correctly rounded, and is
     /// infinite for a wrong sign or kind of result.
     pub fn error(&self, bits: u64) -> f64 {
         let (result, nearest) = (self.scalar.decode(bits), self.scalar.decode(self.nearest));
-        let right = bits == self.nearest || result.is_nan() && nearest.is_nan();
+        let is =
+            |other: u64| bits == other || result.is_nan() && self.scalar.decode(other).is_nan();
+        let right = is(self.nearest);
+        if !right && self.alternative.is_some_and(is) {
+            return 0.0;
+        }
         let Some(Scale { exponent, whole, fraction }) = self.scale else {
             return if right { 0.0 } else { f64::INFINITY };
         };
         if right {
             return if result.is_finite() { fraction.abs() } else { 0.0 };
         }
-        if result.is_nan() || result.is_sign_negative() != nearest.is_sign_negative() {
+        if result.is_nan()
+            || !self.coarse && result.is_sign_negative() != nearest.is_sign_negative()
+        {
             return f64::INFINITY;
         }
         let units = match result.is_finite() {
             true => libm::scalbn(result, -exponent),
             false => libm::scalbn(result.signum(), self.scalar.emax() as i32 + 1 - exponent),
         };
-        (units - whole - fraction).abs().max(0.5_f64.next_up())
+        (units - whole - fraction).abs().max(if self.coarse { 0.0 } else { 0.5_f64.next_up() })
     }
 }
 
@@ -70,7 +95,7 @@ mod tests {
     use super::*;
 
     fn error(truth: f64, result: f32) -> f64 {
-        Truth::new(Scalar::Float, Float::with_val(64, truth)).error(result.to_bits().into())
+        Truth::new(Scalar::Float, Float::with_val(64, truth), 0.0).error(result.to_bits().into())
     }
 
     #[test]

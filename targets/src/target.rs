@@ -130,7 +130,10 @@ impl Target {
             // Elsewhere LLVM may go through float, which rounds twice.
             (Capability::HalfFma, _) => false,
             (Capability::Sqrt, Amdgcn) => self.llvm >= 18,
-            (Capability::Fma | Capability::HalfConversion | Capability::Sqrt, _) => true,
+            (Capability::Rounding, X86_64) => self.has_feature("sse4.1"),
+            (Capability::Rounding, RiscV64) => false,
+            (Capability::Estimates, architecture) => matches!(architecture, Nvptx64 | Amdgcn),
+            _ => true,
         }
     }
 

@@ -2,11 +2,19 @@
 
 #![expect(clippy::approx_constant)]
 
+mod arc;
+pub(crate) use arc::*;
 mod erf;
 pub(crate) use erf::*;
 mod exp;
 pub(crate) use exp::*;
+mod gamma;
+pub(crate) use gamma::*;
 mod log;
 pub(crate) use log::*;
+mod root;
+pub(crate) use root::*;
+mod rough;
+pub(crate) use rough::*;
 mod trig;
 pub(crate) use trig::*;

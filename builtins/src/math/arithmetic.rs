@@ -10,6 +10,13 @@ gentype! {
         ordinary: [-10.0..10.0, -10.0..10.0, -10.0..10.0],
     }
 
+    /// `a * b + c`, fused where the hardware can and else rounded twice.
+    fn mad(a: gentype, b: gentype, c: gentype) -> gentype for half, float, double {
+        bound: FusedOrNot,
+        opencl: [f64::INFINITY, 0.5, 0.5],
+        ordinary: [-10.0..10.0, -10.0..10.0, -10.0..10.0],
+    }
+
     /// The square root of `x`.
     fn sqrt(x: gentype) -> gentype for half, float, double {
         bound: Exact,
@@ -20,6 +27,10 @@ gentype! {
 
 fn fma<F: Float>(a: F, b: F, c: F) -> F {
     a.fma(b, c)
+}
+
+fn mad<F: Float>(a: F, b: F, c: F) -> F {
+    a.mad(b, c)
 }
 
 fn sqrt<F: Float>(x: F) -> F {

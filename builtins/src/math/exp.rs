@@ -1,8 +1,8 @@
 //! The exponentials.
 
-use core::f64::consts::{LN_2, LOG2_E};
+use core::f64::consts::{LN_2, LN_10, LOG2_10, LOG2_E, LOG10_2};
 
-use gentype::{DoubleWord, Float, gentype};
+use gentype::{DoubleWord, Float, Value, gentype};
 
 use crate::fit;
 
@@ -15,17 +15,66 @@ gentype! {
         // The first step of k; then where results turn subnormal, overflow and vanish.
         thresholds: [LN_2 / 2.0, 87.3365, 88.7228, 103.972, 708.396, 709.783, 745.133],
     }
+
+    /// 2 to the power `x`.
+    fn exp2(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 3.0, 3.0],
+        ordinary: [-30.0..30.0],
+        thresholds: [0.5, 126.0, 128.0, 150.0, 1022.0, 1024.0, 1075.0],
+    }
+
+    /// 10 to the power `x`.
+    fn exp10(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 3.0, 3.0],
+        ordinary: [-10.0..10.0],
+        thresholds: [LOG10_2 / 2.0, 37.9298, 38.5318, 45.1545, 307.653, 308.255, 323.607],
+    }
+
+    /// `e` to the power `x`, less 1.
+    fn expm1(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 3.0, 3.0],
+        ordinary: [-5.0..5.0],
+        thresholds: [LN_2 / 2.0, 24.5 * LN_2, 53.5 * LN_2, 88.7228, 709.783],
+    }
 }
 
 /// `e^x = 2^k * e^r`, where `k = round(x / ln 2)` and so `|r| <= ln(2) / 2`.
 fn exp<F: Float>(x: F) -> F {
-    let (mantissa, exponent) = exp_unscaled(confine_exponent(x));
+    let (mantissa, exponent) = exp_unscaled(confine_exponent(x, LN_2));
     mantissa.scale_in_halves(exponent)
 }
 
-/// Beyond these bounds the scaling itself gives 0 or infinity. NaN passes through.
-pub fn confine_exponent<F: Float>(x: F) -> F {
-    let limit = (F::EMAX + F::DIGITS + 2) as f64 * LN_2;
+fn exp2<F: Float>(x: F) -> F {
+    let x = confine_exponent(x, 1.0);
+    let (k, exponent) = x.round_small();
+    let r = x - k;
+    fit::EXP2.at(r).fma(r, 1.0).scale_in_halves(exponent)
+}
+
+/// `10^x = 2^k * e^r`, where `r = (x - k log10(2)) ln 10` is rounded only once.
+fn exp10<F: Float>(x: F) -> F {
+    let (log10_2, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());
+    let x = confine_exponent(x, LOG10_2);
+    let (k, exponent) = x.round_product(LOG2_10);
+    let exact = k.fma(-log10_2.hi, x);
+    let r = exact.fma(ln_10.hi, exact.fma(ln_10.lo, k * (-log10_2.lo * LN_10)));
+    exp_reduced(r).scale_in_halves(exponent)
+}
+
+fn expm1<F: Float>(x: F) -> F {
+    // Further down the result rounds to -1.
+    let lowest = -(F::DIGITS + 3) as f64 * LN_2;
+    let (difference, _, exponent) = expm1_unscaled(confine_exponent(x, LN_2).at_least(lowest));
+    difference.round().scale_in_halves(exponent).with_sign_of(x)
+}
+
+/// Beyond these bounds the scaling itself gives 0 or infinity. NaN passes through. `octave` is the
+/// step of `x` that doubles the result.
+pub fn confine_exponent<F: Float>(x: F, octave: f64) -> F {
+    let limit = (F::EMAX + F::DIGITS + 2) as f64 * octave;
     x.confine(-limit, limit)
 }
 
@@ -33,17 +82,54 @@ pub fn confine_exponent<F: Float>(x: F) -> F {
 pub fn exp_unscaled<F: Float>(x: F) -> (F, F::Int) {
     let ln_2 = fit::LN_2.of::<F>();
     let (k, exponent) = x.round_product(LOG2_E);
-    let r = k.fma(-ln_2.lo, k.fma(-ln_2.hi, x));
-    (fit::EXP.at(r).fma(r, 1.0).fma(r, 1.0), exponent)
+    (exp_reduced(k.fma(-ln_2.lo, k.fma(-ln_2.hi, x))), exponent)
 }
 
-/// `e^r` and `k` for a double-word `x`, with three bits to spare.
-pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
+fn exp_reduced<F: Float>(r: F) -> F {
+    fit::EXP.at(r).fma(r, 1.0).fma(r, 1.0)
+}
+
+/// `r`, not normalized, and `k`.
+pub fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let ln_2 = fit::LN_2.of::<F>();
     let (k, exponent) = x.hi.round_product(LOG2_E);
     // The first word is exact: it is small, and a multiple of the ULP of x or of ln 2.
-    let wide = DoubleWord::new(k.fma(-ln_2.hi, x.hi), k.fma(-ln_2.lo, x.lo));
+    (DoubleWord::new(k.fma(-ln_2.hi, x.hi), k.fma(-ln_2.lo, x.lo)), exponent)
+}
+
+/// `e^r` with three bits to spare, and `k`.
+pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
+    let (wide, exponent) = reduce(x);
     let r = wide.round();
     let tail = (r * r).fma(fit::EXP.at(r), wide.lo);
     (DoubleWord::ordered_sum(1.0.into(), wide.hi).plus_small(tail), exponent)
+}
+
+/// `e^r` with five bits to spare, normalized, and `k`.
+pub fn exp_wider<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
+    let (r, exponent) = reduce(x);
+    let excess = expm1_reduced(r);
+    (DoubleWord::ordered_sum(1.0.into(), excess.hi).plus_small(excess.lo).normalize(), exponent)
+}
+
+/// `e^r - 2^-k`, `2^-k` and `k`, for `k` from `EMIN` on.
+pub fn expm1_unscaled<F: Float>(x: F) -> (DoubleWord<F>, F, F::Int) {
+    let (r, exponent) = reduce(x.into());
+    let (excess, unit) = (expm1_reduced(r), F::pow2(-exponent.at_most(-F::EMIN)));
+    // 1 - 2^-k is zero or outweighs the excess. Where 2^-k is so large that the 1 is lost, the
+    // result is within a ULP of -1.
+    let offset = DoubleWord::ordered_sum(1.0.into(), -unit);
+    (
+        DoubleWord::ordered_sum(offset.hi, excess.hi).plus_small(offset.lo + excess.lo),
+        unit,
+        exponent,
+    )
+}
+
+/// `e^r - 1`, whose terms up to the second order are exact.
+fn expm1_reduced<F: Float>(r: DoubleWord<F>) -> DoubleWord<F> {
+    let DoubleWord { hi: r, lo: error } = r.normalize();
+    let leading = DoubleWord::ordered_fma(r, r * 0.5, r);
+    let small = error.fma(leading.hi, error) + leading.lo;
+    DoubleWord::new(leading.hi, (r * r * r).fma(fit::EXPM1.at(r), small))
 }

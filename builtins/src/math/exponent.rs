@@ -16,6 +16,20 @@ gentype! {
         opencl: [0.5, 0.5, 0.5],
         ordinary: [-1000.0..1000.0],
     }
+
+    /// The exponent of `x`; the least `int` for zero, and the greatest for infinity and NaN.
+    fn ilogb(x: gentype) -> intn for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0],
+    }
+
+    /// The exponent of `x`, as a floating-point number.
+    fn logb(x: gentype) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0],
+    }
 }
 
 /// `x * 2^n`, correctly rounded, for any `n`. Half goes through float: three steps cannot span
@@ -37,4 +51,14 @@ fn frexp<F: Float>(x: F) -> (F, F::Int) {
     let (mantissa, exponent) = x.split_exponent();
     let fraction = (mantissa * 0.5).with_sign_of(x);
     x.is_finite_nonzero().select((fraction, exponent + 1), (x, F::int(0)))
+}
+
+fn ilogb<F: Float>(x: F) -> F::Int {
+    let special = x.is_finite().select(F::int(i32::MIN.into()), i64::from(i32::MAX));
+    x.is_finite_nonzero().select(x.split_exponent().1, special)
+}
+
+fn logb<F: Float>(x: F) -> F {
+    let special = x.is_finite().select(F::from(f64::NEG_INFINITY), x.abs());
+    x.is_finite_nonzero().select(F::from_small_int(x.split_exponent().1), special)
 }

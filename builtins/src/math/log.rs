@@ -14,23 +14,82 @@ gentype! {
         ordinary: [0.001..1000.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
     }
+
+    /// The logarithm of `x` to the base 2.
+    fn log2(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 3.0, 3.0],
+        ordinary: [0.001..1000.0],
+        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+    }
+
+    /// The logarithm of `x` to the base 10.
+    fn log10(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 3.0, 3.0],
+        ordinary: [0.001..1000.0],
+        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+    }
+
+    /// The natural logarithm of `1 + x`.
+    fn log1p(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 2.0, 2.0],
+        ordinary: [-0.9..10.0],
+        thresholds: [1.0 - FRAC_1_SQRT_2, SQRT_2 - 1.0, 0.5, 1.0],
+    }
 }
 
 /// `log(x) = k ln 2 + log(1 + f)`.
 fn log<F: Float>(x: F) -> F {
-    (!x.is_positive_normal()).rarely(|| cold!(log_unusual(x)), natural(reduce(x)))
+    logarithm(x, natural)
 }
 
-fn log_unusual<F: Float>(x: F) -> F {
-    let special = x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.sqrt());
-    (x.gt(0.0) & x.is_finite()).select(natural(reduce_any(x)), special)
+fn log2<F: Float>(x: F) -> F {
+    logarithm(x, |Reduced { k, f }| {
+        log_mantissa(f).mul_add_to(fit::LOG2_E.double_word(), k).round()
+    })
+}
+
+fn log10<F: Float>(x: F) -> F {
+    logarithm(x, |Reduced { k, f }| {
+        let whole = fit::LOG10_2.double_word() * k;
+        log_mantissa(f)
+            .mul_add_to(fit::LOG10_E.double_word(), whole.hi)
+            .plus_small(whole.lo)
+            .round()
+    })
+}
+
+fn log1p<F: Float>(x: F) -> F {
+    let unusual = !(x.gt(-1.0) & x.lt(F::pow2(F::EMAX - 2)));
+    unusual.rarely(|| log_times_pow2(x + 1.0, 0.0), log1p_wide(x.into()).with_sign_of(x))
+}
+
+/// `of_reduced(x)` for a positive, finite `x`, and for the others what any logarithm gives.
+pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F) -> F {
+    let unusual = || {
+        let special =
+            x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.lt(0.0).select(F::from(f64::NAN), x));
+        (x.gt(0.0) & x.is_finite()).select(of_reduced(reduce_any(x)), special)
+    };
+    (!x.is_positive_normal()).rarely(unusual, of_reduced(reduce(x)))
+}
+
+/// `log(x * 2^n)` for any `x`, out of line.
+pub fn log_times_pow2<F: Float>(x: F, n: f64) -> F {
+    fn log_scaled<F: Float>(x: F, n: F) -> F {
+        logarithm(x, |Reduced { k, f }| natural(Reduced { k: k + n, f }))
+    }
+    let n = F::from(n);
+    cold!(log_scaled(x, n))
 }
 
 /// A positive number as `2^k * (1 + f)`, with `1 + f` from `sqrt(1/2)` to `sqrt(2)`.
 #[derive(Clone, Copy)]
 pub struct Reduced<F> {
-    k: F,
-    f: F,
+    pub k: F,
+    pub f: F,
 }
 
 /// For a positive, normal `x`.
@@ -49,14 +108,40 @@ pub fn reduce_any<F: Float>(x: F) -> Reduced<F> {
     Reduced { k: k + F::from_small_int(exponent), f }
 }
 
-/// With `s = f / (2 + f)`, `log(1 + f) = 2 atanh(s) = f - f^2/2 + s (f^2/2 + s^2 P(s^2))`. The
-/// rounded quotient reaches only the third-order term.
-fn natural<F: Float>(Reduced { k, f }: Reduced<F>) -> F {
-    let ln_2 = fit::LN_2.of::<F>();
+/// With `s = f / (2 + f)`, `log(1 + f) = 2 atanh(s) = f - f^2/2 + s (f^2/2 + s^2 P(s^2))`. This is
+/// the last term, the only one that the rounded quotient reaches, plus `small`.
+fn third_order<F: Float>(f: F, small: F) -> F {
     let s = f / (f + 2.0);
-    let (z, half) = (s * s, f * 0.5);
-    let third_order = s.fma(half.fma(f, z * fit::LOG.at(z)), k * ln_2.lo);
-    k.fma(ln_2.hi, f + half.fma(-f, third_order))
+    let z = s * s;
+    s.fma((f * 0.5).fma(f, z * fit::LOG.at(z)), small)
+}
+
+fn natural<F: Float>(reduced: Reduced<F>) -> F {
+    natural_plus(reduced, (-0.0).into())
+}
+
+fn natural_plus<F: Float>(Reduced { k, f }: Reduced<F>, small: F) -> F {
+    let ln_2 = fit::LN_2.of::<F>();
+    k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third_order(f, k.fma(ln_2.lo, small))))
+}
+
+/// `log(1 + f)` with two bits to spare.
+fn log_mantissa<F: Float>(f: F) -> DoubleWord<F> {
+    let leading = DoubleWord::ordered_fma(f, f * 0.5, -f);
+    DoubleWord::new(leading.hi, third_order(f, leading.lo))
+}
+
+/// `log(1 + x)`, for `x` above -1 and below `2^(EMAX - 2)`.
+pub fn log1p_wide<F: Float>(x: DoubleWord<F>) -> F {
+    // f = (1 + x) / 2^k - 1 comes straight from x, since 1 + x is rounded.
+    let sum = x.hi + 1.0;
+    let offset = sum.to_bits() + (F::from(1.0).to_bits() - F::from(FRAC_1_SQRT_2).to_bits());
+    let scale = F::from_bits(F::from(1.0).to_bits() * 2 - (offset & F::EXPONENT_MASK));
+    let f = x.hi.fma(scale, scale - 1.0);
+    let lost = x.lo.fma(scale, x.hi.fma(scale, scale - 1.0 - f));
+
+    // What f lacks enters through the derivative, 1 - f + f^2 - ...
+    natural_plus(Reduced { k: reduce(sum).k, f }, lost.fma(f.fma(f, -f), lost))
 }
 
 /// The natural logarithm with a dozen bits to spare, as a power needs it.

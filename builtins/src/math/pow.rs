@@ -1,8 +1,11 @@
-//! Powers.
+//! Powers and roots, as `e^(y log x)`.
+//!
+//! The product's absolute error becomes the result's relative one, so the logarithm needs as many
+//! extra bits as the product can have before the point.
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
-use gentype::{DoubleWord, Float, Int, Mask, cold, gentype};
+use gentype::{Direction, DoubleWord, Float, Int, Mask, Value, cold, gentype};
 
 use super::exp::{confine_exponent, exp_wide};
 use super::log::{log_wide, reduce, reduce_any};
@@ -15,44 +18,103 @@ gentype! {
         ordinary: [0.01..30.0, -10.0..10.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
     }
+
+    /// `x` to the power `y`, as `exp(y * log(x))` defines it.
+    fn powr(x: gentype, y: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [4.0, 16.0, 16.0],
+        ordinary: [0.01..30.0, -10.0..10.0],
+        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+    }
+
+    /// `x` to the integer power `n`.
+    fn pown(x: gentype, n: intn) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [4.0, 16.0, 16.0],
+        ordinary: [-30.0..30.0, -8.0..8.0],
+        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+    }
+
+    /// `x` to the power `1 / n`.
+    fn rootn(x: gentype, n: intn) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [4.0, 16.0, 16.0],
+        ordinary: [0.01..1000.0, 1.0..10.0],
+        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+    }
 }
 
-/// `x^y = e^(y log x)`. The product's absolute error becomes the result's relative one, so the
-/// logarithm needs as many extra bits as the product can have before the point.
 fn pow<F: Float>(x: F, y: F) -> F {
-    let power = log_wide(reduce(x)) * y;
-    let (mantissa, exponent) = exp_wide(power);
-    let normal_result = power.hi.abs().lt((-F::EMIN - 1) as f64 * LN_2);
-    let unusual = !(x.is_positive_normal() & normal_result);
-    unusual.rarely(|| cold!(pow_unusual(x, y)), mantissa.round().scale_normal(exponent))
+    power(x, |log| log * y, || cold!(pow_unusual(x, y)))
 }
 
 fn pow_unusual<F: Float>(x: F, y: F) -> F {
-    let (integer, odd) = classify(y);
-    let log = log_wide(reduce_any(x));
-    let special_log = x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.abs());
-    let log = x.is_finite_nonzero().select(log, DoubleWord::new(special_log, 0.0));
-    let magnitude = exp_of_any(log * y);
-
+    // Infinities count as even integers.
+    let is_integer = |v: F| v.integer(Direction::Nearest).eq(v);
+    let magnitude = exp_of_any(log_of_any(x) * y);
+    let odd = is_integer(y) & !is_integer(y * 0.5);
     let result = (odd & x.sign_bit()).select(-magnitude, magnitude);
-    let undefined = x.lt(0.0) & x.is_finite() & !integer;
+
+    let undefined = x.lt(0.0) & x.is_finite() & !is_integer(y);
     let one = y.eq(0.0) | x.eq(1.0) | (x.eq(-1.0) & y.is_infinite());
     one.select(F::from(1.0), undefined.select(F::from(f64::NAN), result))
 }
 
-/// `e^power`, where `power.lo` may be anything if `power.hi` is far out of range.
-fn exp_of_any<F: Float>(power: DoubleWord<F>) -> F {
-    let hi = confine_exponent(power.hi);
-    let (mantissa, exponent) = exp_wide(DoubleWord::new(hi, hi.eq(power.hi).select(power.lo, 0.0)));
-    mantissa.round().scale_in_halves(exponent)
+fn powr<F: Float>(x: F, y: F) -> F {
+    power(x, |log| log * y, || cold!(powr_unusual(x, y)))
 }
 
-/// Whether `y` is an integer, and whether an odd one. Infinities count as even.
-fn classify<F: Float>(y: F) -> (F::Mask, F::Mask) {
-    // From here up, numbers are one apart, until they are two apart.
-    let (y, unit_spaced) = (y.abs(), 1.0 / F::EPSILON);
-    let small = y.lt(unit_spaced);
-    let shifted = small.select(y + unit_spaced, y);
-    let integer = !small | (shifted - unit_spaced).eq(y);
-    (integer, integer & y.lt(2.0 * unit_spaced) & shifted.to_bits().is_odd())
+/// The undefined cases are those in which the product is 0 times infinity.
+fn powr_unusual<F: Float>(x: F, y: F) -> F {
+    x.lt(0.0).select(F::from(f64::NAN), exp_of_any(log_of_any(x) * y))
+}
+
+fn pown<F: Float>(x: F, n: F::Int) -> F {
+    let magnitude = power(x.abs(), |log| log * exactly(n), || cold!(pown_unusual(x, n)));
+    magnitude.flip_sign(x.to_bits() & (n << (F::BITS - 1)))
+}
+
+fn pown_unusual<F: Float>(x: F, n: F::Int) -> F {
+    n.eq(0).select(F::from(1.0), exp_of_any(log_of_any(x) * exactly(n)))
+}
+
+fn rootn<F: Float>(x: F, n: F::Int) -> F {
+    let magnitude = power(x.abs(), |log| log / exactly(n), || cold!(rootn_unusual(x, n)));
+    let undefined = n.eq(0) | (x.lt(0.0) & !n.is_odd());
+    undefined.select(F::from(f64::NAN), magnitude.flip_sign(x.to_bits() & (n << (F::BITS - 1))))
+}
+
+fn rootn_unusual<F: Float>(x: F, n: F::Int) -> F {
+    exp_of_any(log_of_any(x) / exactly(n))
+}
+
+/// An `int`, which may have more digits than a float.
+fn exactly<F: Float>(n: F::Int) -> DoubleWord<F> {
+    const LOW_BYTE: i64 = 0xff;
+    DoubleWord::ordered_sum(F::from_small_int(n & !LOW_BYTE), F::from_small_int(n & LOW_BYTE))
+}
+
+/// `e^exponent(log x)` if both it and `x` are positive and normal, and else `unusual()`.
+fn power<F: Float>(
+    x: F,
+    exponent: impl FnOnce(DoubleWord<F>) -> DoubleWord<F>,
+    unusual: impl FnOnce() -> F,
+) -> F {
+    let exponent = exponent(log_wide(reduce(x)));
+    let (mantissa, k) = exp_wide(exponent);
+    let usual = x.is_positive_normal() & exponent.hi.abs().lt((-F::EMIN - 1) as f64 * LN_2);
+    (!usual).rarely(unusual, mantissa.round().scale_normal(k))
+}
+
+/// `log |x|`, where zero gives minus infinity.
+pub fn log_of_any<F: Float>(x: F) -> DoubleWord<F> {
+    let special = x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.abs());
+    x.is_finite_nonzero().select(log_wide(reduce_any(x)), special)
+}
+
+/// `e^power`, where `power.lo` may be anything if `power.hi` is far out of range.
+fn exp_of_any<F: Float>(power: DoubleWord<F>) -> F {
+    let hi = confine_exponent(power.hi, LN_2);
+    let (mantissa, exponent) = exp_wide(DoubleWord::new(hi, hi.eq(power.hi).select(power.lo, 0.0)));
+    mantissa.round().scale_in_halves(exponent)
 }

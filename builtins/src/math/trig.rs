@@ -1,8 +1,8 @@
-//! The trigonometric functions.
+//! The trigonometric functions, of radians and of half turns.
 
 use core::f64::consts::FRAC_PI_4;
 
-use gentype::{DoubleWord, Float, Mask, Value, gentype};
+use gentype::{Direction, DoubleWord, Float, Mask, Value, gentype};
 
 use super::reduce::{HUGE, reduce_angle};
 use crate::fit;
@@ -23,25 +23,125 @@ gentype! {
         ordinary: [-100.0..100.0],
         thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
     }
+
+    /// The sine of `x`, in radians; its cosine goes to `cosval`.
+    fn sincos(x: gentype; cosval: *gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-100.0..100.0],
+        thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
+    }
+
+    /// The tangent of `x`, in radians.
+    fn tan(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.5, 5.0, 5.0],
+        ordinary: [-100.0..100.0],
+        thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
+    }
+
+    /// The sine of `pi * x`.
+    fn sinpi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-100.0..100.0],
+        thresholds: [0.25, 0.5, 1.0],
+    }
+
+    /// The cosine of `pi * x`.
+    fn cospi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-100.0..100.0],
+        thresholds: [0.25, 0.5, 1.0],
+    }
+
+    /// The tangent of `pi * x`.
+    fn tanpi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 6.0, 6.0],
+        ordinary: [-100.0..100.0],
+        thresholds: [0.25, 0.5, 1.0],
+    }
 }
 
 fn sin<F: Float>(x: F) -> F {
-    let (r, quadrant) = reduce_angle(x.abs());
-    sine_in_quadrant(r, quadrant).flip_sign(x.to_bits())
+    sincos(x).0
+}
+
+fn cos<F: Float>(x: F) -> F {
+    sincos(x).1
 }
 
 /// `cos(x) = sin(|x| + pi/2)`.
-fn cos<F: Float>(x: F) -> F {
+pub fn sincos<F: Float>(x: F) -> (F, F) {
     let (r, quadrant) = reduce_angle(x.abs());
-    sine_in_quadrant(r, quadrant + 1)
+    let z = square(r);
+    let near_zero = (r.hi + (r.hi * z).fma(fit::SIN.at(z), r.lo), z.fma(fit::COS.at(z), 1.0));
+    (in_quadrant(near_zero, quadrant).flip_sign(x.to_bits()), in_quadrant(near_zero, quadrant + 1))
+}
+
+fn tan<F: Float>(x: F) -> F {
+    let (r, quadrant) = reduce_angle(x.abs());
+    tangent(r, quadrant).flip_sign(x.to_bits())
+}
+
+/// Adding 0 makes an exact zero positive, as the specification wants it.
+fn sinpi<F: Float>(x: F) -> F {
+    let (r, quadrant) = reduce_half_turns(x.abs());
+    (in_quadrant(sincospi_near_zero(r), quadrant) + 0.0).flip_sign(x.to_bits())
+}
+
+fn cospi<F: Float>(x: F) -> F {
+    let (r, quadrant) = reduce_half_turns(x.abs());
+    in_quadrant(sincospi_near_zero(r), quadrant + 1) + 0.0
+}
+
+fn tanpi<F: Float>(x: F) -> F {
+    let (r, quadrant) = reduce_half_turns(x.abs());
+    // Around the circle the exact values are 0, infinity, -0 and -infinity. Any other `r` that is
+    // this small is `x` itself, whose product with pi must not lose its second word.
+    let tiny = || in_quadrant((fit::PI.times(r.into()), f64::INFINITY.into()), quadrant);
+    let usual = tangent(fit::PI.double_word() * r, quadrant);
+    r.abs().lt(F::EPSILON * F::EPSILON).rarely(tiny, usual).flip_sign(x.to_bits())
+}
+
+/// `x = q/2 + r` exactly, where `|r| <= 1/4`. Infinity gives NaN.
+fn reduce_half_turns<F: Float>(x: F) -> (F, F::Int) {
+    let within_turn = x - (x * 0.5).integer(Direction::Nearest) * 2.0;
+    let (q, quadrant) = within_turn.round_product(2.0);
+    (within_turn - q * 0.5, quadrant)
+}
+
+/// With `lo` in the square, every series accounts for it.
+fn square<F: Float>(r: DoubleWord<F>) -> F {
+    r.hi.fma(r.hi, (r.hi + r.hi) * r.lo)
+}
+
+/// `3r` is exact even among the subnormals, and leaves the rounded part small.
+fn sincospi_near_zero<F: Float>(r: F) -> (F, F) {
+    let z = r * r;
+    (r.fma(3.0, r * fit::SINPI.at(z)), z.fma(fit::COSPI.at(z), 1.0))
 }
 
 /// `sin(q * pi/2 + r)`, which for successive `q` is `sin r`, `cos r`, `-sin r` and `-cos r`.
-fn sine_in_quadrant<F: Float>(r: DoubleWord<F>, q: F::Int) -> F {
-    // With `lo` in the square, both series account for it.
-    let z = r.hi.fma(r.hi, (r.hi + r.hi) * r.lo);
-    let sine = r.hi + (r.hi * z).fma(fit::SIN.at(z), r.lo);
-    let cosine = z.fma(fit::COS.at(z), 1.0);
-    let odd = (q << (F::BITS - 1)).lt(0);
-    odd.select(cosine, sine).flip_sign(q << (F::BITS - 2))
+fn in_quadrant<F: Float>((sine, cosine): (F, F), q: F::Int) -> F {
+    is_odd::<F>(q).select(cosine, sine).flip_sign(q << (F::BITS - 2))
+}
+
+/// As the sign bit, which is what vector units select by.
+fn is_odd<F: Float>(q: F::Int) -> F::Mask {
+    (q << (F::BITS - 1)).lt(0)
+}
+
+/// `tan(q * pi/2 + r)`. With `t = 2 tan(r/2)`, whose series is short, `tan r = t / (1 - t^2/4)`; an
+/// odd `q` turns that into its negative reciprocal.
+fn tangent<F: Float>(r: DoubleWord<F>, q: F::Int) -> F {
+    let z = square(r);
+    let t = DoubleWord::ordered_sum(r.hi, (r.hi * z).fma(fit::TAN.at(z), r.lo));
+    let quarter = t.hi * -0.25;
+    let rest = DoubleWord::ordered_fma(1.0.into(), quarter, t.hi);
+    let rest = DoubleWord::new(rest.hi, (quarter + quarter).fma(t.lo, rest.lo));
+    let (numerator, denominator) = is_odd::<F>(q).select((rest, t), (t, rest));
+    (numerator / denominator).round().flip_sign(q << (F::BITS - 1))
 }

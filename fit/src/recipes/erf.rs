@@ -16,4 +16,12 @@ pub fn recipe(sheet: &mut Sheet) {
         let erfc = (t() + SPLIT).erfc();
         ((erfc.clone() * 4_u32).ln(), erfc)
     });
+
+    let doc = "`erfc(x) = e^(-x^2) P(t) / (x + 2)`, where `t = (x - 2) / (x + 2)`.";
+    let until_underflow = [10.25, 27.5].map(|x| -1.0..(x - 2.0) / (x + 2.0));
+    sheet.wide_polynomial("ERFC", doc, until_underflow, ([11, 27], 3), |t| {
+        let x = || (t() + 1_u32) * 2_u32 / (1_u32 - t());
+        let target = x().erfc() * x().square().exp() * (x() + 2_u32);
+        (target.clone(), target.recip())
+    });
 }

@@ -17,6 +17,8 @@ pub fn recipe(sheet: &mut Sheet) {
         ((atanh_ratio(z()) - 1) * 2 / z(), z() / 2)
     });
 
+    sheet.constant("LOG2_E", "`log2(e)`.", real(2).ln().recip());
+    sheet.constant("LOG10_E", "`log10(e)`.", real(10).ln().recip());
     sheet.constant("ONE_TWELFTH", "`1/12`.", real(12).recip());
     let doc = "`2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.";
     sheet.polynomial("LOG_WIDE", doc, both(0.0..4.0 * LARGEST_SQUARE), [3, 7], |z| {

@@ -1,8 +1,12 @@
 //! One recipe for each family of builtins: function, interval and number of terms.
 
+mod arc;
 mod erf;
 mod exp;
+mod gamma;
 mod log;
+mod root;
+mod rough;
 mod trig;
 
 use crate::sheet::Sheet;
@@ -10,5 +14,13 @@ use crate::sheet::Sheet;
 type Recipe = fn(&mut Sheet);
 
 /// Each recipe, and the name of the file that it writes.
-pub const ALL: &[(&str, Recipe)] =
-    &[("erf", erf::recipe), ("exp", exp::recipe), ("log", log::recipe), ("trig", trig::recipe)];
+pub const ALL: &[(&str, Recipe)] = &[
+    ("arc", arc::recipe),
+    ("erf", erf::recipe),
+    ("exp", exp::recipe),
+    ("gamma", gamma::recipe),
+    ("log", log::recipe),
+    ("root", root::recipe),
+    ("rough", rough::recipe),
+    ("trig", trig::recipe),
+];

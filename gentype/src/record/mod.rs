@@ -176,6 +176,18 @@ impl Instance for Recorded {
         merged
     }
 
+    fn repeat<S: Bundle<Instance = Self>>(state: S, step: impl Fn(S) -> (S, Operand)) -> S {
+        let (current, carried) = fresh();
+        let body = block(|| {
+            let (next, again) = step(current);
+            flatten(next).into_iter().chain([again]).collect()
+        });
+        // The body's last turn comes before whatever follows, so its values are the results.
+        let last = unflatten(&body.results);
+        push(Statement::Repeat { carried, initial: flatten(state), body });
+        last
+    }
+
     fn call<A: Bundle<Instance = Self>, R: Bundle<Instance = Self>>(
         name: &'static str,
         frequency: Frequency,

@@ -77,6 +77,8 @@ pub enum Statement {
     Lookup { result: Variable, table: TableData, index: Operand },
     Call { results: Vec<Variable>, function: String, arguments: Vec<Operand> },
     IfAny { results: Vec<Variable>, mask: Operand, taken: Block, otherwise: Vec<Operand> },
+    // The body yields the next value of each carried variable, and then the mask.
+    Repeat { carried: Vec<Variable>, initial: Vec<Operand>, body: Block },
 }
 
 /// Statements, and the values that they yield.

@@ -2,8 +2,10 @@
 
 mod fma;
 mod half;
+mod round;
 mod sqrt;
 
 pub(crate) use self::half::{narrow, widen};
 pub(crate) use fma::fma;
+pub(crate) use round::round;
 pub(crate) use sqrt::sqrt;

@@ -1,7 +1,7 @@
 //! A recorded function as an internal function of the module.
 
 use gentype::record::{Block, Function, Operand, Statement, TableData, Type, Variable};
-use gentype::{Frequency, Op, Scalar};
+use gentype::{Direction, Frequency, Op, Scalar};
 
 use super::Globals;
 use super::syntax::{Typed, address_space, aggregate, element, list, literal, suffix, type_name};
@@ -36,6 +36,11 @@ fn named(variable: Variable) -> Typed {
     Operand::Variable(variable).into()
 }
 
+/// The instruction that gives a value another name.
+fn copy(value: &Typed) -> String {
+    format!("bitcast {value} to {}", value.ty)
+}
+
 fn typed(operands: &[Operand]) -> Vec<Typed> {
     operands.iter().map(|&operand| operand.into()).collect()
 }
@@ -54,7 +59,7 @@ impl Writer<'_> {
                 }
                 Statement::Lookup { result, table, index } => {
                     let entries = self.lookup(table, *index);
-                    self.define(*result, &format!("bitcast {entries} to {}", entries.ty));
+                    self.define(*result, &copy(&entries));
                 }
                 Statement::Call { results, function, arguments } => {
                     let types: Vec<_> = results.iter().map(|result| result.ty).collect();
@@ -66,6 +71,7 @@ impl Writer<'_> {
                 Statement::IfAny { results, mask, taken, otherwise } => {
                     self.if_any(results, *mask, taken, otherwise);
                 }
+                Statement::Repeat { carried, initial, body } => self.repeat(carried, initial, body),
             }
         }
         typed(&block.results)
@@ -101,6 +107,11 @@ impl Writer<'_> {
             Op::Abs => intrinsic("fabs"),
             Op::Sqrt => intrinsic("sqrt"),
             Op::Fma => intrinsic("fma"),
+            Op::Round(Direction::Nearest) => intrinsic("rint"),
+            Op::Round(Direction::Down) => intrinsic("floor"),
+            Op::Round(Direction::Up) => intrinsic("ceil"),
+            Op::Round(Direction::TowardZero) => intrinsic("trunc"),
+            Op::Estimate(function) => copy(&self.estimate(function, operands[0])),
             Op::Bitcast => cast("bitcast"),
             Op::Convert => cast(conversion(from.scalar, to.scalar)),
         }
@@ -152,39 +163,25 @@ impl Writer<'_> {
         }
     }
 
-    /// Whether any lane of a mask is set.
-    fn any(&mut self, mask: Operand) -> Typed {
-        let (ty, mask) = (mask.ty(), Typed::from(mask));
-        if ty.lanes > 1 && self.target.architecture.is_cpu() {
-            let call = self.intrinsic(&format!("vector.reduce.or.{}", suffix(ty)), "i1", &[mask]);
-            return self.value("i1", call);
+    fn repeat(&mut self, carried: &[Variable], initial: &[Operand], body: &Block) {
+        let (before, head) = (self.block.clone(), self.unique("loop"));
+        self.line(format!("br label %{head}"));
+        self.start_block(&head);
+        for ((&variable, first), next) in
+            carried.iter().zip(typed(initial)).zip(typed(&body.results))
+        {
+            let phi = format!(
+                "phi {} [ {}, %{before} ], [ {}, %{head}.test ]",
+                first.ty, first.name, next.name
+            );
+            self.define(variable, &phi);
         }
-        if ty.lanes > 3 && self.target.architecture.is_spir() {
-            return self.any_by_bytes(mask, ty.lanes);
-        }
-        // A GPU's lanes are registers.
-        let first = self.lane(&mask, ty, 0);
-        (1..ty.lanes).fold(first, |any, index| {
-            let lane = self.lane(&mask, ty, index);
-            self.value("i1", format!("or {any}, {}", lane.name))
-        })
-    }
-
-    /// LLVM rewrites every plainer form to a reduction or to an integer of one bit per lane, and
-    /// SPIR-V has neither. It does not see through a byte that is 2 or 0.
-    fn any_by_bytes(&mut self, mask: Typed, lanes: u32) -> Typed {
-        let (bytes, twos) = (format!("<{lanes} x i8>"), list((0..lanes).map(|_| "i8 2")));
-        let flags =
-            self.value(&bytes, format!("select {mask}, {bytes} <{twos}>, {bytes} zeroinitializer"));
-        let word = if lanes == 16 {
-            let ty = Type::new(Scalar::Long, 2);
-            let pair = self.cast("bitcast", flags, &type_name(ty));
-            let [low, high] = [0, 1].map(|index| self.lane(&pair, ty, index));
-            self.value("i64", format!("or {low}, {}", high.name))
-        } else {
-            self.cast("bitcast", flags, &format!("i{}", 8 * lanes))
-        };
-        self.value("i1", format!("icmp ne {word}, 0"))
+        self.statements(body);
+        self.line(format!("br label %{head}.test"));
+        self.start_block(&format!("{head}.test"));
+        let again = self.any(body.results[carried.len()]);
+        self.line(format!("br {again}, label %{head}, label %{head}.end"));
+        self.start_block(&format!("{head}.end"));
     }
 }
 

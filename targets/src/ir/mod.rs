@@ -5,6 +5,7 @@
 
 mod body;
 mod export;
+mod primitives;
 mod syntax;
 mod writer;
 

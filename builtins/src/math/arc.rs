@@ -1,0 +1,192 @@
+//! The inverse trigonometric functions. Each finds its angle as a double word, and then rounds it
+//! as radians or as half turns.
+
+use gentype::{DoubleWord, Float, Mask, Value, cold, gentype};
+
+use super::exponent::ldexp;
+use crate::fit;
+
+gentype! {
+    /// The inverse sine of `x`, in radians.
+    fn asin(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-1.0..1.0],
+        thresholds: [0.5, 1.0],
+    }
+
+    /// The inverse sine of `x`, over `pi`.
+    fn asinpi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 5.0, 5.0],
+        ordinary: [-1.0..1.0],
+        thresholds: [0.5, 1.0],
+    }
+
+    /// The inverse cosine of `x`, in radians.
+    fn acos(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-1.0..1.0],
+        thresholds: [0.5, 1.0],
+    }
+
+    /// The inverse cosine of `x`, over `pi`.
+    fn acospi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 5.0, 5.0],
+        ordinary: [-1.0..1.0],
+        thresholds: [0.5, 1.0],
+    }
+
+    /// The inverse tangent of `x`, in radians.
+    fn atan(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 5.0, 5.0],
+        ordinary: [-10.0..10.0],
+        thresholds: [0.5, 1.0, 2.0],
+    }
+
+    /// The inverse tangent of `x`, over `pi`.
+    fn atanpi(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 5.0, 5.0],
+        ordinary: [-10.0..10.0],
+        thresholds: [0.5, 1.0, 2.0],
+    }
+
+    /// The angle of the point `(x, y)`, in radians.
+    fn atan2(y: gentype, x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 6.0, 6.0],
+        ordinary: [-10.0..10.0, -10.0..10.0],
+    }
+
+    /// The angle of the point `(x, y)`, over `pi`.
+    fn atan2pi(y: gentype, x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 6.0, 6.0],
+        ordinary: [-10.0..10.0, -10.0..10.0],
+    }
+}
+
+fn asin<F: Float>(x: F) -> F {
+    arcsine(x.abs()).round().flip_sign(x.to_bits())
+}
+
+fn asinpi<F: Float>(x: F) -> F {
+    half_turns(arcsine(x.abs())).flip_sign(x.to_bits())
+}
+
+fn acos<F: Float>(x: F) -> F {
+    arccosine(x).round()
+}
+
+fn acospi<F: Float>(x: F) -> F {
+    half_turns(arccosine(x))
+}
+
+fn atan<F: Float>(x: F) -> F {
+    arctangent(x.abs()).round().flip_sign(x.to_bits())
+}
+
+fn atanpi<F: Float>(x: F) -> F {
+    half_turns(arctangent(x.abs())).flip_sign(x.to_bits())
+}
+
+fn atan2<F: Float>(y: F, x: F) -> F {
+    of_point(y, x, DoubleWord::round)
+}
+
+fn atan2pi<F: Float>(y: F, x: F) -> F {
+    of_point(y, x, half_turns)
+}
+
+fn half_turns<F: Float>(angle: DoubleWord<F>) -> F {
+    fit::ONE_OVER_PI.times(angle)
+}
+
+/// `offset + angle`, where `offset` is zero or the larger.
+fn turned<F: Float>(offset: DoubleWord<F>, angle: DoubleWord<F>) -> DoubleWord<F> {
+    DoubleWord::ordered_sum(offset.hi, angle.hi).plus_small(offset.lo + angle.lo)
+}
+
+/// `asin(a)` up to `a = 1/2`. Above, where the mask is set, `acos(a) = 2 asin(sqrt((1 - a) / 2))`.
+fn lesser_angle<F: Float>(a: F) -> (DoubleWord<F>, F::Mask) {
+    let (steep, half_gap) = (a.gt(0.5), a.fma(-0.5, 0.5));
+    let (s, z) =
+        steep.select((DoubleWord::from(half_gap).sqrt().scale(2.0), half_gap), (a.into(), a * a));
+    (DoubleWord::new(s.hi, (s.hi * z).fma(fit::ASIN.at(z), s.lo)), steep)
+}
+
+fn arcsine<F: Float>(a: F) -> DoubleWord<F> {
+    let (angle, steep) = lesser_angle(a);
+    steep.select(turned(fit::HALF_PI.double_word(), -angle), angle)
+}
+
+fn arccosine<F: Float>(x: F) -> DoubleWord<F> {
+    let (angle, steep) = lesser_angle(x.abs());
+    let sign = F::from(1.0).with_sign_of(x);
+    let (right_angles, sign) = steep.select((F::from(1.0) - sign, sign), (F::from(1.0), -sign));
+    turned(fit::HALF_PI.double_word().scale(right_angles), angle.scale(sign))
+}
+
+fn arctangent<F: Float>(a: F) -> DoubleWord<F> {
+    // Further up the result does not change.
+    let (eighths, angle) = in_first_quadrant(a.at_most(16.0 / F::EPSILON), 1.0.into());
+    turned(fit::HALF_PI.double_word().scale(0.5).scale(eighths), angle)
+}
+
+/// The angle of `(x, y)` as 0, 1 or 2 times `pi/4`, and a rest whose tangent is at most 1/2.
+fn in_first_quadrant<F: Float>(y: F, x: F) -> (F, DoubleWord<F>) {
+    let steep = y.gt(x);
+    let (low, high) = steep.select((x, y), (y, x));
+
+    // Near the diagonal, turn by pi/4. The difference is exact there.
+    let diagonal = (low + low).gt(high);
+    let (turn, from_high, from_low) =
+        diagonal.select((F::from(1.0), high, low), (0.0.into(), 0.0.into(), 0.0.into()));
+    let t = DoubleWord::from(low - from_high) / DoubleWord::ordered_sum(high, from_low);
+    let z = t.hi * t.hi;
+    let rest = DoubleWord::new(t.hi, (t.hi * z).fma(fit::ATAN.at(z), t.lo.fma(-z, t.lo)));
+    steep.select((F::from(2.0) - turn, -rest), (turn, rest))
+}
+
+/// `round` of the angle of `(x, y)`.
+fn of_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
+    // Within these limits the quotient and its second word are normal or zero.
+    let limit = (F::EMAX - F::DIGITS) / 2 - 1;
+    let moderate = |v: F| v.abs().gt(F::pow2(-limit)) & v.abs().lt(F::pow2(limit));
+    let unusual = !(moderate(x) & (moderate(y) | y.eq(0.0)));
+    let scaled = || {
+        let (angle, exponent) = any_point(y, x);
+        ldexp(round(angle), exponent)
+    };
+    unusual.rarely(scaled, round(in_upper_half(y.abs(), x))).flip_sign(y.to_bits())
+}
+
+fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {
+    let (eighths, angle) = in_first_quadrant(y, x.abs());
+    let (eighths, angle) = x.sign_bit().select((F::from(4.0) - eighths, -angle), (eighths, angle));
+    turned(fit::HALF_PI.double_word().scale(0.5) * eighths, angle)
+}
+
+/// The angle of any `(x, |y|)`, and a power of two to scale it by.
+fn any_point<F: Float>(y: F, x: F) -> (DoubleWord<F>, F::Int) {
+    fn angle_of_mantissas<F: Float>(y: F, x: F) -> (DoubleWord<F>, F::Int) {
+        // Infinity and zero count as powers of two far beyond all others, and a zero y as the
+        // least of all. NaN stays.
+        let far = 8 * F::EMAX;
+        let split = |v: F, zero: i64| {
+            let special = (v.is_nan().select(v, 1.0), v.eq(0.0).select(F::int(zero), far));
+            (v.is_finite_nonzero() & v.ne(0.0)).select(v.split_exponent(), special)
+        };
+        let ((my, ey), (mx, ex)) = (split(y, -2 * far), split(x, -far));
+
+        // Beyond this gap the angle is constant, or else proportional to the quotient.
+        let gap = (ey - ex).confine(-F::DIGITS - 8, F::DIGITS + 8);
+        let exponent = x.sign_bit().select(F::int(0), (ey - ex - gap).at_most(0));
+        (in_upper_half(my * F::pow2(gap), mx.with_sign_of(x)), exponent)
+    }
+    cold!(angle_of_mantissas(y, x))
+}

@@ -1,0 +1,144 @@
+//! The gamma function and its logarithm.
+
+use gentype::{Direction, DoubleWord, Float, Mask, PerFormat, cold, gentype};
+
+use super::exp::exp_wider;
+use super::log::{log_wide, reduce};
+use super::pow::log_of_any;
+use crate::fit;
+
+gentype! {
+    /// The gamma function of `x`.
+    fn tgamma(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [4.0, 16.0, 16.0],
+        ordinary: [0.1..30.0],
+        // Where results overflow, and for negative x vanish.
+        thresholds: [1.0, 2.0, 35.0401, 41.5, 171.6243769563, 183.5],
+    }
+
+    /// The logarithm of the magnitude of the gamma function of `x`.
+    fn lgamma(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [f64::INFINITY; 3],
+        ordinary: [0.1..30.0],
+        // Where the algorithm changes, the zeros, and overflow.
+        thresholds: [0.5, 1.0, 1.5, 2.0, 2.5, 4.085e36, 2.55998e305],
+    }
+
+    /// `lgamma` of `x`; the gamma function's sign, or 0 at a pole, goes to `signp`.
+    fn lgamma_r(x: gentype; signp: *intn) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [f64::INFINITY; 3],
+        ordinary: [0.1..30.0],
+        // Where the algorithm changes, the zeros, and overflow.
+        thresholds: [0.5, 1.0, 1.5, 2.0, 2.5, 4.085e36, 2.55998e305],
+    }
+}
+
+/// From here on `gamma(x)` overflows and `gamma(-x)` vanishes, even next to a pole.
+const OUT_OF_RANGE: PerFormat<f64> = PerFormat { float: 45.0, double: 200.0 };
+
+/// Below this `gamma(x)` is as good as `1/x`.
+fn tiny<F: Float>() -> f64 {
+    F::EPSILON / 256.0
+}
+
+/// `gamma(x) = gamma(x + 2) / (x (x + 1))`, which puts every positive `x` within Stirling's reach.
+fn tgamma<F: Float>(x: F) -> F {
+    let a = x.at_most(OUT_OF_RANGE.of::<F>());
+    let (mantissa, exponent) = exp_wider(log_gamma_two_on(a));
+    let usual = (mantissa / rising(a)).round().scale_in_halves(exponent);
+    x.lt(tiny::<F>()).rarely(|| cold!(tgamma_reflected(x)), usual)
+}
+
+/// `gamma(-a) = -(a + 1) / (gamma(a + 2) sin(pi a) / pi)`.
+fn tgamma_reflected<F: Float>(x: F) -> F {
+    let a = x.abs().at_most(OUT_OF_RANGE.of::<F>());
+    let (mantissa, exponent) = exp_wider(-log_gamma_two_on(a));
+    let quotient = mantissa * DoubleWord::sum(a, 1.0.into()) / sine_over_pi(x);
+    let magnitude = quotient.round().scale_in_halves(exponent);
+    let reflected =
+        is_integer(x).select(F::from(f64::NAN), is_negative(x).select(-magnitude, magnitude));
+    x.abs().lt(tiny::<F>()).select(F::from(1.0) / x, reflected)
+}
+
+fn lgamma<F: Float>(x: F) -> F {
+    // The terms of Stirling's formula overflow a little before their sum does.
+    let unusual = x.lt(tiny::<F>()) | x.gt(F::pow2(F::EMAX - 16));
+    unusual.rarely(|| cold!(lgamma_unusual(x)), log_gamma(x).round())
+}
+
+fn lgamma_unusual<F: Float>(x: F) -> F {
+    let a = x.abs();
+    let log = log_of_any(a);
+    let (shrink, grow) = (F::pow2(-16), F::pow2(16));
+    let huge = ((log + F::from(-1.0)) * (a * shrink)).round() * grow;
+
+    // |gamma(-a)| = 1 / (gamma(a) a |sin(pi a)| / pi).
+    let factor = sine_over_pi(x) * a;
+    let reflected =
+        -(log_gamma(a) + log_wide(reduce(factor.hi))).plus_small(factor.lo / factor.hi).round();
+
+    let finite = a.lt(tiny::<F>()).select(-log.round(), x.lt(0.0).select(reflected, huge));
+    (is_pole(x) | x.is_infinite()).select(F::from(f64::INFINITY), finite)
+}
+
+fn lgamma_r<F: Float>(x: F) -> (F, F::Int) {
+    let sign = is_negative(x).select(F::int(-1), 1);
+    (lgamma(x), is_pole(x).select(F::int(0), sign))
+}
+
+fn is_integer<F: Float>(x: F) -> F::Mask {
+    x.integer(Direction::Down).eq(x)
+}
+
+fn is_pole<F: Float>(x: F) -> F::Mask {
+    x.le(0.0) & is_integer(x)
+}
+
+/// Whether `gamma(x)` is negative, away from the poles.
+fn is_negative<F: Float>(x: F) -> F::Mask {
+    x.lt(0.0) & !is_integer(x.integer(Direction::Down) * 0.5)
+}
+
+/// `|sin(pi x)| / pi`.
+fn sine_over_pi<F: Float>(x: F) -> DoubleWord<F> {
+    let r = (x - x.integer(Direction::Nearest)).abs();
+    fit::SINC.at(DoubleWord::product(r, r)) * r
+}
+
+/// `x (x + 1)`.
+fn rising<F: Float>(x: F) -> DoubleWord<F> {
+    DoubleWord::sum(x, 1.0.into()) * x
+}
+
+/// `log(gamma(y))` for `y >= 2`, given the logarithm and the reciprocal of `y`. Not normalized.
+fn stirling<F: Float>(y: F, log: DoubleWord<F>, inverse: F) -> DoubleWord<F> {
+    let leading = DoubleWord::new(log.hi - 1.0, log.lo) * DoubleWord::ordered_sum(y, (-0.5).into());
+    let DoubleWord { hi, lo } = leading + fit::STIRLING_CONSTANT.double_word();
+    DoubleWord::new(hi, inverse.fma(fit::STIRLING.at(inverse * inverse), lo))
+}
+
+/// `log(gamma(x + 2))` for `x >= 0`.
+fn log_gamma_two_on<F: Float>(x: F) -> DoubleWord<F> {
+    let y = DoubleWord::sum(x, 2.0.into());
+    let (log, inverse) = (log_wide(reduce(y.hi)), F::from(1.0) / y.hi);
+    // The second word enters through the derivative, log y - 1/(2y) - 1/(12y^2).
+    let digamma = inverse.fma(inverse.fma(-1.0 / 12.0, -0.5), log.hi);
+    let DoubleWord { hi, lo } = stirling(y.hi, log, inverse);
+    let sum = DoubleWord::sum(hi, lo);
+    DoubleWord::new(sum.hi, y.lo.fma(digamma, sum.lo))
+}
+
+/// `log(gamma(x))` for a moderate, positive `x`. Below 5/2, where it has its zeros, it comes from a
+/// series around 2 and the recurrence. Either way it takes one logarithm.
+fn log_gamma<F: Float>(x: F) -> DoubleWord<F> {
+    let (two_steps, one_step, large) = (x.lt(0.5), x.lt(1.5), x.ge(2.5));
+    let argument = two_steps.select(rising(x), (one_step | large).select(x, 1.0));
+    let (log, inverse) = (log_wide(reduce(argument.hi)), F::from(1.0) / argument.hi);
+
+    let t = two_steps.select(x, x - one_step.select(F::from(1.0), 2.0));
+    let series = fit::LGAMMA.at(t.into()) * t;
+    large.select(stirling(x, log, inverse), series + -log.plus_small(argument.lo * inverse))
+}

@@ -1,0 +1,74 @@
+//! Remainders. They are exact, however far apart the operands are.
+
+use gentype::{Float, Int, Mask, Value, cold, gentype, repeat};
+
+gentype! {
+    /// `x - y * trunc(x / y)`.
+    fn fmod(x: gentype, y: gentype) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0, 0.5..10.0],
+    }
+
+    /// `x - y * rint(x / y)`.
+    fn remainder(x: gentype, y: gentype) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0, 0.5..10.0],
+    }
+
+    /// `remainder(x, y)`; the sign and the low seven bits of the quotient go to `quo`.
+    fn remquo(x: gentype, y: gentype; quo: *intn) -> gentype for half as float, float, double {
+        bound: Exact,
+        opencl: [0.5, 0.5, 0.5],
+        ordinary: [-1000.0..1000.0, 0.5..10.0],
+    }
+}
+
+fn fmod<F: Float>(x: F, y: F) -> F {
+    divide(x.abs(), y.abs()).0.flip_sign(x.to_bits())
+}
+
+fn remainder<F: Float>(x: F, y: F) -> F {
+    remquo(x, y).0
+}
+
+fn remquo<F: Float>(x: F, y: F) -> (F, F::Int) {
+    let (rest, quotient) = divide(x.abs(), y.abs());
+    // Exact wherever it is the smaller.
+    let shortfall = y.abs() - rest;
+    let up = shortfall.lt(rest) | (shortfall.eq(rest) & quotient.is_odd());
+    let (rest, quotient) = up.select((-shortfall, quotient + 1), (rest, quotient));
+
+    let low_bits = rest.is_nan().select(F::int(0), quotient & 0x7f);
+    (rest.flip_sign(x.to_bits()), (x.sign_bit() ^ y.sign_bit()).select(-low_bits, low_bits))
+}
+
+/// The rest from 0 to below `b`, and the low bits of the quotient, for operands without a sign.
+fn divide<F: Float>(a: F, b: F) -> (F, F::Int) {
+    let short = (a / b).lt(F::pow2(F::DIGITS - 3)) & b.is_finite();
+    (!short).rarely(|| cold!(long_division(a, b)), short_division(a, b))
+}
+
+/// For a quotient below `2^(DIGITS - 3)`. Rounded to an integer it is right or one too large, so
+/// the rest is smaller than `b` and a multiple of a ULP of an operand: exact.
+fn short_division<F: Float>(a: F, b: F) -> (F, F::Int) {
+    let (q, quotient) = (a / b).round_small();
+    let rest = q.fma(-b, a);
+    rest.lt(0.0).select((rest + b, quotient - 1), (rest, quotient))
+}
+
+/// Divides the mantissas, bringing down as many zeros at a time as a short division can take.
+fn long_division<F: Float>(a: F, b: F) -> (F, F::Int) {
+    let ((ma, ea), (mb, eb)) = (a.split_exponent(), b.split_exponent());
+    let defined = a.is_finite() & b.gt(0.0);
+    let zeros = (defined & b.is_finite()).select((ea - eb).at_least(0), 0);
+    let (rest, quotient, _) = repeat((ma, F::int(0), zeros), |(rest, quotient, zeros)| {
+        let step = zeros.at_most(F::DIGITS - 4);
+        let (rest, digits) = short_division(rest * F::pow2(step), mb);
+        ((rest, (quotient << step) + digits, zeros - step), zeros.gt(step))
+    });
+    let (rest, quotient) =
+        b.is_finite().select((rest.scale_in_halves(eb), quotient), (a, F::int(0)));
+    (defined.select(rest, f64::NAN), quotient)
+}

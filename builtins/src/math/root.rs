@@ -1,0 +1,79 @@
+//! Roots other than the plain square root.
+
+use gentype::{DoubleWord, Float, Mask, PerFormat, Value, gentype};
+
+use crate::fit;
+
+gentype! {
+    /// The reciprocal of the square root of `x`.
+    fn rsqrt(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [1.0, 2.0, 2.0],
+        ordinary: [0.001..1000.0],
+    }
+
+    /// The cube root of `x`.
+    fn cbrt(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 2.0, 2.0],
+        ordinary: [-1000.0..1000.0],
+        thresholds: [1.0, 2.0, 4.0, 8.0],
+    }
+
+    /// The square root of `x * x + y * y`, without undue overflow or underflow.
+    fn hypot(x: gentype, y: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        opencl: [2.0, 4.0, 4.0],
+        ordinary: [-100.0..100.0, -100.0..100.0],
+    }
+}
+
+/// A step of Newton's removes the two roundings of `1 / sqrt(x)`.
+fn rsqrt<F: Float>(x: F) -> F {
+    let y = F::from(1.0) / x.sqrt();
+    let root = DoubleWord::product(x, y);
+    let residual = root.lo.fma(-y, root.hi.fma(-y, 1.0));
+    // It is NaN where y is zero, infinite or NaN, and so right already.
+    residual.is_nan().select(y, (y * 0.5).fma(residual, y))
+}
+
+/// `cbrt(2^(3q) * m) = 2^q * m * w`, where `w = m^(-2/3)`: Newton's steps for `w` need no division.
+fn cbrt<F: Float>(x: F) -> F {
+    /// `2^(2/3)`, the factor of `w` for a halved `m`.
+    const CBRT_4: f64 = 1.587_401_051_968_199_5;
+    /// The polynomial has 15 good bits, and each step doubles them.
+    const STEPS: PerFormat<u32> = PerFormat { float: 0, double: 1 };
+    const THIRD: f64 = 1.0 / 3.0;
+
+    let (mantissa, exponent) = x.split_exponent();
+    let (_, q) = F::from_small_int(exponent).round_product(THIRD);
+    let left_over = exponent - q - q - q;
+    let m = mantissa.scale_normal(left_over);
+    let factor =
+        left_over.lt(0).select(F::from(CBRT_4), left_over.gt(0).select(F::from(1.0 / CBRT_4), 1.0));
+
+    let refine = |w: F, _| (w * THIRD).fma(((m * w) * (m * w)).fma(-w, 1.0), w);
+    let w = (0..STEPS.of::<F>()).fold(fit::CBRT.at(mantissa) * factor, refine);
+
+    // The last step is for the root itself, with an exact residual.
+    let root = m * w;
+    let square = DoubleWord::product(root, root);
+    let residual = square.lo.fma(-root, square.hi.fma(-root, m));
+    let magnitude = residual.fma(w * THIRD, root).scale_normal(q);
+    x.is_finite_nonzero().select(magnitude.flip_sign(x.to_bits()), x)
+}
+
+fn hypot<F: Float>(x: F, y: F) -> F {
+    let (x, y) = (x.abs(), y.abs());
+    let (long, short) = x.lt(y).select((y, x), (x, y));
+
+    // The power of two at the longer side, kept where it and its reciprocal are normal.
+    let unit = F::from_bits(long.to_bits() & F::EXPONENT_MASK)
+        .confine(F::MIN_NORMAL, F::pow2(F::EMAX - 1));
+    let inverse = F::from_bits((F::from(1.0).to_bits() << 1) - unit.to_bits());
+    let [long, short] =
+        [long * inverse, short * inverse].map(|side| DoubleWord::product(side, side));
+
+    let sum = DoubleWord::ordered_sum(long.hi, short.hi).plus_small(long.lo + short.lo);
+    (x.is_infinite() | y.is_infinite()).select(F::from(f64::INFINITY), sum.sqrt().round() * unit)
+}

@@ -1,0 +1,123 @@
+//! Trying all 2^32 inputs of a builtin, in parts that can be shared out and taken up again.
+
+use std::hash::Hasher;
+
+use rayon::prelude::*;
+
+use super::journal::{Entry, Journal};
+use super::{Report, Verifier, largest_error, screen, truths};
+use crate::harness::{self, BLOCK, Column, Harness};
+use crate::{AddressSpace, Architecture, Builtin, Error, Overload, Result, Scalar, Target};
+
+/// The number of parts. Part `n` has the inputs whose top byte is `n`.
+pub const PARTS: u32 = 256;
+const PART_SIZE: u32 = 1 << 24;
+/// Inputs sent to the device at once: few enough to stay in a cache.
+const BATCH: u32 = 1 << 17;
+/// How far, relative to a ULP or to a larger error, the stand-in may be from MPFR.
+const AGREEMENT: f64 = 1e-3;
+
+/// Whether a builtin has one input, of 32 bits, for `element`.
+pub fn can_sweep(builtin: &Builtin, element: Scalar) -> bool {
+    element == Scalar::Float && builtin.inputs.len() == 1
+}
+
+impl Verifier {
+    /// [`sample`](Self::sample)s a builtin for float, and runs its `float8` overload on those of
+    /// `parts` that `journal` lacks. The report covers all that `journal` then has for this code.
+    /// `progress` is called for each of `parts`.
+    pub fn sweep(
+        &self,
+        builtin: &'static Builtin,
+        parts: &[u32],
+        journal: &Journal,
+        progress: impl Fn() + Sync,
+    ) -> Result<Report> {
+        let sampled = self.sample(builtin, Scalar::Float)?;
+        let mut overloads = harness::overloads(builtin, Scalar::Float);
+        overloads
+            .retain(|o| o.lanes == 8 && o.space.is_none_or(|space| space == AddressSpace::Private));
+        let code = self.fingerprint(&overloads);
+        let harness = Harness::new(&self.device, overloads, self.own)?;
+
+        let done = journal.entries(&code);
+        parts.par_iter().with_max_len(1).try_for_each(|&part| {
+            if !done.contains_key(&part) {
+                let (error, input) = sweep_part(&harness, part)?;
+                journal.add(Entry::new(builtin.name, &code, part, error, input))?;
+            }
+            progress();
+            Ok::<_, Error>(())
+        })?;
+
+        let done = journal.entries(&code);
+        let worst = done.values().max_by(|a, b| a.error().total_cmp(&b.error()));
+        let mut report = match worst.filter(|worst| worst.error() >= sampled.error) {
+            Some(worst) => {
+                self.report(builtin, Scalar::Float, worst.error(), &[worst.input.into()])
+            }
+            None => sampled.clone(),
+        };
+        report.count = done.len() as u64 * u64::from(PART_SIZE);
+        report.exhaustive = done.len() == PARTS as usize;
+        report.passed &= sampled.passed;
+        Ok(Report { differs: sampled.differs, ..report })
+    }
+
+    /// Tells one device and one version of a builtin from all others.
+    fn fingerprint(&self, overloads: &[Overload]) -> String {
+        let (triple, data_layout, features) = Default::default();
+        let target = Target {
+            architecture: Architecture::Spir,
+            triple,
+            data_layout,
+            cpu: None,
+            features,
+            llvm: 15,
+        };
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(
+            format!("{} {} {}", self.device, self.own, targets::module(&target, overloads))
+                .as_bytes(),
+        );
+        format!("{:016x}", hasher.finish())
+    }
+}
+
+/// The largest error, as MPFR measures it, and its input.
+fn sweep_part(harness: &Harness, part: u32) -> Result<(f64, u32)> {
+    let builtin = harness.overloads()[0].builtin;
+    let function = screen::function(builtin.name).ok_or(Error::NoReference(builtin.name))?;
+    let scalar = builtin.inputs[0].kind.scalar(Scalar::Float);
+    let mut worst = (0.0, part * PART_SIZE);
+    for first in (0..PART_SIZE).step_by(BATCH as usize).map(|offset| part * PART_SIZE + offset) {
+        let inputs: Vec<_> = (0..BATCH).map(|offset| first + offset).collect();
+        let mut bytes =
+            inputs.iter().map(|input| input.to_le_bytes()).collect::<Vec<_>>().into_flattened();
+        bytes.resize(bytes.len().next_multiple_of(BLOCK * scalar.bytes()), 0);
+        let results = harness.run(0, &[Column { scalar, bytes }])?;
+        let measure = |input: u32| {
+            let found = results.iter().map(|column| column.get((input - first) as usize));
+            Ok::<_, Error>(largest_error(&truths(builtin, Scalar::Float, &[input.into()])?, found))
+        };
+
+        let screening = screen::screen(builtin, function, &inputs, &results);
+        if let Some((estimate, input)) = screening.worst.filter(|&(estimate, _)| estimate > worst.0)
+        {
+            let error = measure(input)?;
+            // An estimate that is too large could hide a true error.
+            if estimate > error + AGREEMENT * error.max(1.0) {
+                return Err(Error::Screening { builtin: builtin.name, input });
+            }
+            worst = if error > worst.0 { (error, input) } else { worst };
+        }
+        for input in screening.suspects {
+            if worst.0.is_infinite() {
+                return Ok(worst);
+            }
+            let error = measure(input)?;
+            worst = if error > worst.0 { (error, input) } else { worst };
+        }
+    }
+    Ok(worst)
+}
