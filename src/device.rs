@@ -1,5 +1,6 @@
 //! Running kernels on OpenCL devices, with our builtins or with the device's own.
 
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 use std::{fmt, fs, ptr};
 
@@ -36,6 +37,8 @@ pub struct Device {
     name: String,
     extensions: String,
     takes_spirv: bool,
+    /// Made on first use and kept: PoCL loads its own library anew for each, which takes a second.
+    context: OnceLock<Arc<Context>>,
 }
 
 impl fmt::Display for Device {
@@ -57,6 +60,7 @@ impl Device {
                     name: format!("{} ({} {version})", name.trim(), platform.name()?),
                     extensions: handle.extensions()?,
                     takes_spirv: handle.il_version().is_ok_and(|il| il.contains("SPIR-V")),
+                    context: OnceLock::new(),
                 });
             }
         }
@@ -97,7 +101,13 @@ impl Device {
     /// Builds `source`. To be linked with our builtins, it is compiled as OpenCL C 2.0.
     pub fn build(&self, source: &str, supplier: Supplier) -> Result<Program> {
         use opencl3::program::Program as Built;
-        let context = Context::from_device(&self.handle)?;
+        let context = match self.context.get() {
+            Some(context) => context.clone(),
+            None => {
+                let context = Context::from_device(&self.handle)?;
+                self.context.get_or_init(|| context.into()).clone()
+            }
+        };
         let exact = "-cl-fp32-correctly-rounded-divide-sqrt";
         let (mut built, options) = match supplier {
             Supplier::Device => (Built::create_from_source(&context, source)?, String::new()),
@@ -138,7 +148,7 @@ impl Device {
 pub struct Program {
     built: opencl3::program::Program,
     queue: CommandQueue,
-    context: Context,
+    context: Arc<Context>,
 }
 
 /// How many work-items run a kernel.

@@ -9,14 +9,23 @@ use super::reference::{least_scale, precise_name};
 use crate::harness::Column;
 use crate::{Builtin, Scalar};
 
-/// Gives a builtin's result and what goes through its pointer. An integer that is NaN may be anything.
-type Function = fn(f64) -> [f64; 2];
+/// How many consecutive inputs are screened at once. They have one sign.
+const RUN: usize = 256;
+
+/// For a run of inputs from the given bits on: a builtin's results, and what goes through its
+/// pointer. An integer that is NaN may be anything.
+type Function = fn(u32, &mut [[f64; RUN]; 2]);
 
 /// The stand-in for a builtin of one 32-bit input.
 pub fn function(name: &str) -> Option<Function> {
     macro_rules! one {
         ($function:expr) => {
-            |x| [$function(x), 0.0]
+            |first, [results, _]| for_run(first, |index, x| results[index] = $function(x))
+        };
+    }
+    macro_rules! two {
+        ($function:expr) => {
+            |first, [a, b]| for_run(first, |index, x| (a[index], b[index]) = $function(x))
         };
     }
     Some(match precise_name(name) {
@@ -42,30 +51,23 @@ pub fn function(name: &str) -> Option<Function> {
         "expm1" => one!(libm::expm1),
         "fabs" => one!(f64::abs),
         "floor" => one!(f64::floor),
-        "fract" => |x| {
-            let fraction = (x - x.floor()).min(1.0_f32.next_down().into());
-            [if x.is_normal() { fraction } else { x.clamp(-1.0, 1.0) * 0.0 }, x.floor()]
-        },
-        "frexp" => |x| [libm::frexp(x).0, libm::frexp(x).1.into()],
+        "fract" => two!(fract),
+        "frexp" => two!(|x| (libm::frexp(x).0, libm::frexp(x).1.into())),
         "ilogb" => one!(|x: f64| f64::from(if x.is_nan() { i32::MAX } else { libm::ilogb(x) })),
-        "lgamma" | "lgamma_r" => |x| {
-            let (logarithm, sign) = libm::lgamma_r(x);
-            let sign = if x <= 0.0 && logarithm.is_infinite() { 0.0 } else { sign.into() };
-            [logarithm, if x.is_finite() { sign } else { f64::NAN }]
-        },
+        "lgamma" | "lgamma_r" => two!(lgamma_r),
         "log" => one!(libm::log),
         "log10" => one!(libm::log10),
         "log1p" => one!(libm::log1p),
         "log2" => one!(libm::log2),
         "logb" => one!(|x: f64| if x.is_normal() { libm::ilogb(x).into() } else { x.abs().ln() }),
-        "modf" => |x| libm::modf(x).into(),
+        "modf" => two!(libm::modf),
         "nan" => one!(|_| f64::NAN),
         "recip" => one!(f64::recip),
         "rint" => one!(f64::round_ties_even),
         "round" => one!(f64::round),
         "rsqrt" => one!(|x: f64| x.sqrt().recip()),
         "sin" => one!(f64::sin),
-        "sincos" => |x| x.sin_cos().into(),
+        "sincos" => two!(f64::sin_cos),
         "sinh" => one!(libm::sinh),
         "sinpi" => one!(sinpi),
         "sqrt" => one!(f64::sqrt),
@@ -76,6 +78,22 @@ pub fn function(name: &str) -> Option<Function> {
         "trunc" => one!(f64::trunc),
         _ => return None,
     })
+}
+
+#[inline]
+fn for_run(first: u32, mut each: impl FnMut(usize, f64)) {
+    (0..RUN).for_each(|index| each(index, f32::from_bits(first + index as u32).into()));
+}
+
+fn fract(x: f64) -> (f64, f64) {
+    let fraction = (x - x.floor()).min(1.0_f32.next_down().into());
+    (if x.is_normal() { fraction } else { x.clamp(-1.0, 1.0) * 0.0 }, x.floor())
+}
+
+fn lgamma_r(x: f64) -> (f64, f64) {
+    let (logarithm, sign) = libm::lgamma_r(x);
+    let sign = if x <= 0.0 && logarithm.is_infinite() { 0.0 } else { sign.into() };
+    (logarithm, if x.is_finite() { sign } else { f64::NAN })
 }
 
 /// The distance from an even integer, with its sign. It is exact.
@@ -102,49 +120,124 @@ pub struct Screening {
     pub suspects: Vec<u32>,
 }
 
-/// Compares `results`, those of `builtin` for `inputs`, with its stand-in.
+/// Compares `results`, those of `builtin` for `count` inputs from `first` on, with its stand-in.
 pub fn screen(
     builtin: &Builtin,
     function: Function,
-    inputs: &[u32],
+    first: u32,
+    count: u32,
     results: &[Column],
 ) -> Screening {
     let (mut worst, mut screening) = (0.0, Screening::default());
-    let columns: Vec<_> =
-        results.iter().map(|c| (c.scalar == Scalar::Float, c.bytes.as_chunks().0)).collect();
-    let negative_scale = least_scale(builtin.name, -1.0);
-    for (index, &input) in inputs.iter().enumerate() {
-        let x = f32::from_bits(input);
-        let least = if x < 0.0 { negative_scale } else { 0.0 };
-        for (&(is_float, column), truth) in columns.iter().zip(function(x.into())) {
-            let error = match is_float {
-                true => estimate(truth, f32::from_le_bytes(column[index]), least),
-                false => (f64::from(i32::from_le_bytes(column[index])) == truth || truth.is_nan())
-                    .then_some(0.0),
-            };
-            match error {
-                Some(error) if error <= worst => {}
-                Some(error) => (worst, screening.worst) = (error, Some((error, input))),
-                None => screening.suspects.push(input),
+    let (mut truths, mut errors) = ([[0.0; RUN]; 2], [0.0; RUN]);
+    for offset in (0..count).step_by(RUN) {
+        let start = first + offset;
+        let least = least_scale(builtin.name, f32::from_bits(start).signum().into());
+        function(start, &mut truths);
+        for (column, truths) in results.iter().zip(&truths) {
+            let words = &column.bytes.as_chunks().0[offset as usize..][..RUN];
+            let rows = errors.iter_mut().zip(truths).zip(words);
+            if column.scalar == Scalar::Float {
+                rows.for_each(|((error, &truth), &word)| {
+                    *error = estimate(truth, f32::from_le_bytes(word), least)
+                });
+            } else {
+                rows.for_each(|((error, &truth), &word)| {
+                    let right = (f64::from(i32::from_le_bytes(word)) == truth) | truth.is_nan();
+                    *error = if right { 0.0 } else { f64::INFINITY };
+                });
+            }
+            if errors.iter().fold(false, |any, &error| any | (error > worst)) {
+                for (&error, input) in errors.iter().zip(start..=u32::MAX) {
+                    if error.is_infinite() {
+                        screening.suspects.push(input);
+                    } else if error > worst {
+                        (worst, screening.worst) = (error, Some((error, input)));
+                    }
+                }
             }
         }
     }
     screening
 }
 
-/// The error in ULP, if it is a matter of degree.
+/// The error in ULP if it is a matter of degree, and else infinity. It has no branch, so that
+/// loops over it are vectorized.
 #[inline]
-fn estimate(truth: f64, result: f32, least: f64) -> Option<f64> {
-    let (right, found) = (result.to_bits() == (truth as f32).to_bits(), f64::from(result));
-    if !result.is_finite() || truth.is_nan() || truth == 0.0 {
-        return (right || result.is_nan() && truth.is_nan()).then_some(0.0);
-    }
-    // The power of two below the truth, which makes a power of two take its smaller gap.
-    let below = f64::from_bits(truth.abs().to_bits() - 1).max(least).max(f32::MIN_POSITIVE.into());
-    let gap = f64::from_bits(below.to_bits() & f64::INFINITY.to_bits()) * f64::from(f32::EPSILON);
-    let error = (found - truth).abs() / gap;
-    let comparable =
-        found.is_sign_negative() == truth.is_sign_negative() && (truth as f32).is_finite();
+fn estimate(truth: f64, result: f32, least: f64) -> f64 {
+    let (nearest, found) = (f64::from(truth as f32), f64::from(result));
+    let same_sign = 1.0_f64.copysign(found) == 1.0_f64.copysign(truth);
+    let right = (found == nearest) & same_sign | found.is_nan() & truth.is_nan();
+
+    // From just below the truth, which makes a power of two take its smaller gap.
+    let (below, least) =
+        (truth.abs() * (1.0 - f64::EPSILON / 2.0), least.max(f32::MIN_POSITIVE.into()));
+    let binade = (if below > least { below } else { least }).to_bits() & f64::INFINITY.to_bits();
+    let inverse = f64::from_bits((2 * 1.0_f64.to_bits()).wrapping_sub(binade));
+    let error = (found - truth).abs() * inverse / f64::from(f32::EPSILON);
+
+    let finite = (found.abs() < f64::INFINITY) & (nearest.abs() < f64::INFINITY);
     // A tie that went the wrong way looks no worse than one that did not.
-    (comparable && (right || error != 0.5)).then_some(error)
+    let comparable = finite & same_sign & (truth != 0.0) & (right | (error != 0.5));
+    let otherwise = if right { 0.0 } else { f64::INFINITY };
+    if comparable { error } else { otherwise }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::verify::{can_sweep, harness, truths};
+
+    /// Whatever is said of a result without MPFR, MPFR says too.
+    #[test]
+    fn every_stand_in_agrees_with_mpfr() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for builtin in
+            crate::builtins().into_iter().filter(|builtin| can_sweep(builtin, Scalar::Float))
+        {
+            let mut values = [[0.0; RUN]; 2];
+            for binade in 0..512 {
+                let (first, index) = if binade % 2 == 0 || random.bool() {
+                    (binade << 23, 0)
+                } else {
+                    (binade << 23 | random.u32(..1 << 15) << 8, 77)
+                };
+                function(builtin.name).unwrap()(first, &mut values);
+                let input = first + index as u32;
+                let inputs = [Column {
+                    scalar: builtin.inputs[0].kind.scalar(Scalar::Float),
+                    bytes: input.to_le_bytes().into(),
+                }];
+                let result = harness::natively(builtin, Scalar::Float, &inputs).remove(0);
+                let (bits, least) =
+                    (result.get(0), least_scale(builtin.name, f32::from_bits(input).into()));
+                if result.scalar == Scalar::Float {
+                    let estimate = estimate(values[0][index], f32::from_bits(bits as u32), least);
+                    let error =
+                        truths(builtin, Scalar::Float, &[input.into()]).unwrap()[0].error(bits);
+                    assert!(
+                        (estimate - error).abs() < 1e-4 * error.max(1.0),
+                        "{}({input:#x}): {estimate}, {error}",
+                        builtin.name
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_wrong_sign_or_kind_is_suspect() {
+        let tie = 1.5 + f64::from(f32::EPSILON) / 2.0;
+        let wrong = [
+            (0.0, -0.0),
+            (0.0, 1e-45),
+            (1e300, f32::MAX),
+            (1.0, f32::NAN),
+            (f64::NAN, 1.0),
+            (tie, 1.5_f32.next_up()),
+        ];
+        for (truth, result) in wrong {
+            assert_eq!(estimate(truth, result, 0.0), f64::INFINITY, "{truth} as {result}");
+        }
+    }
 }

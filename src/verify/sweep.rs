@@ -13,7 +13,7 @@ use crate::{AddressSpace, Architecture, Builtin, Error, Overload, Result, Scalar
 pub const PARTS: u32 = 256;
 const PART_SIZE: u32 = 1 << 24;
 /// Inputs sent to the device at once: few enough to stay in a cache.
-const BATCH: u32 = 1 << 17;
+const BATCH: u32 = 1 << 18;
 /// How far, relative to a ULP or to a larger error, the stand-in may be from MPFR.
 const AGREEMENT: f64 = 1e-3;
 
@@ -91,17 +91,17 @@ fn sweep_part(harness: &Harness, part: u32) -> Result<(f64, u32)> {
     let scalar = builtin.inputs[0].kind.scalar(Scalar::Float);
     let mut worst = (0.0, part * PART_SIZE);
     for first in (0..PART_SIZE).step_by(BATCH as usize).map(|offset| part * PART_SIZE + offset) {
-        let inputs: Vec<_> = (0..BATCH).map(|offset| first + offset).collect();
-        let mut bytes =
-            inputs.iter().map(|input| input.to_le_bytes()).collect::<Vec<_>>().into_flattened();
-        bytes.resize(bytes.len().next_multiple_of(BLOCK * scalar.bytes()), 0);
+        // The inputs that fill up the last block are not looked at.
+        let inputs =
+            (0..BATCH.next_multiple_of(BLOCK as u32)).map(|offset| first.wrapping_add(offset));
+        let bytes = inputs.map(u32::to_le_bytes).collect::<Vec<_>>().into_flattened();
         let results = harness.run(0, &[Column { scalar, bytes }])?;
         let measure = |input: u32| {
             let found = results.iter().map(|column| column.get((input - first) as usize));
             Ok::<_, Error>(largest_error(&truths(builtin, Scalar::Float, &[input.into()])?, found))
         };
 
-        let screening = screen::screen(builtin, function, &inputs, &results);
+        let screening = screen::screen(builtin, function, first, BATCH, &results);
         if let Some((estimate, input)) = screening.worst.filter(|&(estimate, _)| estimate > worst.0)
         {
             let error = measure(input)?;

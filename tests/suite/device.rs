@@ -5,24 +5,29 @@ use oxclc::verify::{self, Verifier};
 use oxclc::{Builtin, Scalar};
 use rayon::prelude::*;
 
-use crate::support::{devices, oxclc, quietly};
+use crate::support::{devices, oxclc, quietly, skipped};
 
 #[test]
 fn every_overload_is_within_its_bound_and_has_the_native_bits() {
     for device in devices() {
-        // A process each, because PoCL compiles one kernel at a time.
-        oxclc::builtins().par_iter().for_each(|builtin| {
-            let name = device.to_string();
-            let json = quietly(&mut oxclc(["verify", builtin.name, "--json", "--device", &name]));
+        // A process for each core, because PoCL compiles one kernel at a time.
+        let (all, shares) = (oxclc::builtins(), rayon::current_num_threads());
+        (0..shares.min(all.len())).into_par_iter().for_each(|share| {
+            let builtins = all.iter().skip(share).step_by(shares);
+            let mut command = oxclc(["verify", "--json", "--device", &device.to_string()]);
+            let json = quietly(command.args(builtins.clone().map(|builtin| builtin.name)));
             let json: serde_json::Value = serde_json::from_str(&json).unwrap();
             let reports = json["results"].as_array().unwrap();
             assert!(reports.iter().all(|report| report["passed"] == true), "{json}");
 
-            // PoCL 3.1, the default device, runs every type.
             let verifier = Verifier { device: device.clone(), own: false, samples: 0 };
-            let covered =
-                builtin.variants.iter().filter(|variant| verifier.covers(variant.element));
-            assert_eq!(reports.len(), covered.count());
+            let variants = builtins.flat_map(|builtin| builtin.variants);
+            let (covered, lacking): (Vec<_>, Vec<_>) =
+                variants.map(|v| v.element).partition(|&e| verifier.covers(e));
+            assert_eq!(reports.len(), covered.len());
+            if let Some(element) = lacking.first() {
+                skipped(&format!("{} on {device}, which lacks it", element.name()));
+            }
         });
     }
 }

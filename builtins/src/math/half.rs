@@ -7,7 +7,7 @@ use gentype::{Estimate, Float, Mask, cold, gentype};
 use super::exp::confine_exponent;
 use super::log::{Reduced, logarithm};
 use super::reduce::HUGE;
-use super::trig::sincos;
+use super::trig::sincos as precise_sincos;
 use crate::fit;
 
 gentype! {
@@ -194,7 +194,7 @@ fn is_huge<F: Float>(x: F) -> F::Mask {
 }
 
 fn precisely<F: Float>(x: F) -> (F, F) {
-    cold!(sincos(x))
+    cold!(precise_sincos(x))
 }
 
 /// `sin(x - n pi/2)`, where that angle is at most a right one.
