@@ -36,8 +36,6 @@ pub enum Error {
     VectorAbi(String),
     #[error("`{0}` has no reference to be measured against")]
     NoReference(&'static str),
-    #[error("the fast reference of `{builtin}` disagrees with MPFR at the bits {input:#010x}")]
-    Screening { builtin: &'static str, input: u32 },
     #[error("{0}")]
     Expression(String),
     #[error("{0}")]

@@ -36,7 +36,14 @@ pub fn inputs(builtin: &Builtin, element: Scalar, samples: usize) -> Vec<Column>
         [x, y] => {
             rest.extend(x.special.iter().flat_map(|&x| y.special.iter().map(move |&y| vec![x, y])))
         }
-        _ => rest.extend(draw(samples, Source::special)),
+        _ => {
+            let few = [0.0, 2.0, 4.0, f64::INFINITY, f64::NAN].map(|x| element.encode(x));
+            let few = few.into_iter().chain([element.encode(f64::INFINITY) - 1]);
+            let few: Vec<_> = few.flat_map(|bits| both_signs(element, bits)).collect();
+            let triples = (0..few.len().pow(3))
+                .map(|n| [0, 1, 2].map(|i| few[n / few.len().pow(i) % few.len()]));
+            rest.extend(triples.map(Vec::from).chain(draw(samples, Source::special)));
+        }
     }
     if !are_exhaustive(builtin, element) {
         let thresholds = builtin.thresholds.iter().map(|&threshold| types[0].encode(threshold));

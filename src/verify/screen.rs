@@ -197,11 +197,8 @@ mod tests {
         {
             let mut values = [[0.0; RUN]; 2];
             for binade in 0..512 {
-                let (first, index) = if binade % 2 == 0 || random.bool() {
-                    (binade << 23, 0)
-                } else {
-                    (binade << 23 | random.u32(..1 << 15) << 8, 77)
-                };
+                let (first, index) =
+                    (binade << 23 | random.u32(..1 << 15) << 8, random.usize(..RUN));
                 function(builtin.name).unwrap()(first, &mut values);
                 let input = first + index as u32;
                 let inputs = [Column {

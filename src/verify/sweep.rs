@@ -5,7 +5,8 @@ use std::hash::Hasher;
 use rayon::prelude::*;
 
 use super::journal::{Entry, Journal};
-use super::{Report, Verifier, largest_error, screen, truths};
+use super::screen::{self, Screening};
+use super::{Report, Verifier, largest_error, truths};
 use crate::harness::{self, BLOCK, Column, Harness};
 use crate::{AddressSpace, Architecture, Builtin, Error, Overload, Result, Scalar, Target};
 
@@ -101,22 +102,22 @@ fn sweep_part(harness: &Harness, part: u32) -> Result<(f64, u32)> {
             Ok::<_, Error>(largest_error(&truths(builtin, Scalar::Float, &[input.into()])?, found))
         };
 
-        let screening = screen::screen(builtin, function, first, BATCH, &results);
-        if let Some((estimate, input)) = screening.worst.filter(|&(estimate, _)| estimate > worst.0)
-        {
+        let Screening { worst: estimated, mut suspects } =
+            screen::screen(builtin, function, first, BATCH, &results);
+        if let Some((estimate, input)) = estimated.filter(|&(estimate, _)| estimate > worst.0) {
             let error = measure(input)?;
-            // An estimate that is too large could hide a true error.
+            suspects.push(input);
+            // An estimate that is too large, as it can be at a power of two, could hide a true error.
             if estimate > error + AGREEMENT * error.max(1.0) {
-                return Err(Error::Screening { builtin: builtin.name, input });
+                suspects = (0..BATCH).map(|offset| first + offset).collect();
             }
-            worst = if error > worst.0 { (error, input) } else { worst };
         }
-        for input in screening.suspects {
-            if worst.0.is_infinite() {
+        for input in suspects {
+            let error = measure(input)?;
+            worst = if error > worst.0 { (error, input) } else { worst };
+            if error.is_infinite() {
                 return Ok(worst);
             }
-            let error = measure(input)?;
-            worst = if error > worst.0 { (error, input) } else { worst };
         }
     }
     Ok(worst)

@@ -1,6 +1,6 @@
 //! Our symbols against clang's: only its own output tells how it calls a builtin.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
@@ -110,4 +110,57 @@ fn the_spirv_libraries_are_valid() {
         toolchain(version, triple, None).build(&Overload::all(), &library).unwrap();
         assert_eq!(quietly(Command::new("spirv-val").arg(&library)), "");
     });
+}
+
+/// A prototype without attributes, parameter names, white space or underscores before a qualifier.
+fn outline(prototype: &str, unqualified: &str) -> String {
+    let words = prototype.split(' ').filter(|word| !word.starts_with("__attribute__"));
+    let prototype = words.collect::<Vec<_>>().join(" ").replace("__", "");
+    let (head, parameters) = prototype.trim_end_matches([')', ';']).split_once('(').unwrap();
+    let parameter = |text: &str| match (
+        text.contains('*'),
+        &text.split([' ', '*']).filter(|w| !w.is_empty()).collect::<Vec<_>>()[..],
+    ) {
+        (true, [space @ ("private" | "global" | "local" | "generic"), ty, ..]) => {
+            format!("{space} {ty}*")
+        }
+        (true, [ty, ..]) => format!("{unqualified} {ty}*"),
+        (_, words) => words[0].into(),
+    };
+    format!(
+        "{}({})",
+        head.trim(),
+        parameters.split(',').map(parameter).collect::<Vec<_>>().join(",")
+    )
+}
+
+#[test]
+fn no_math_overload_of_clangs_header_is_missing() {
+    let toolchain = toolchain(22, "spir64", None);
+    let resources = quietly(toolchain.command().arg("-print-resource-dir"));
+    let header = fs::read_to_string(format!("{}/include/opencl-c.h", resources.trim())).unwrap();
+    let (start, end) =
+        (header.find("- Math functions").unwrap(), header.find("- Integer Functions").unwrap());
+    // The whole header, for its macros, with marks around the section.
+    let marked = format!(
+        "{}\nSECTION //{}\nSECTION //{}",
+        &header[..start],
+        &header[start..end],
+        &header[end..]
+    );
+    let source = tempfile::NamedTempFile::with_suffix(".cl").unwrap();
+    fs::write(&source, marked).unwrap();
+
+    let mut theirs = BTreeSet::new();
+    for (standard, unqualified) in [("-cl-std=CL1.2", "private"), ("-cl-std=CL3.0", "generic")] {
+        let text = quietly(
+            toolchain.command().args([standard, "-E", "-P", "-cl-no-stdinc"]).arg(source.path()),
+        );
+        let lines =
+            text.split("SECTION").nth(1).unwrap().lines().filter(|line| line.ends_with(");"));
+        theirs.extend(lines.map(|line| outline(line, unqualified)));
+    }
+    let ours: BTreeSet<_> = Overload::all().iter().map(|o| outline(&o.to_string(), "")).collect();
+    assert!(theirs.len() > 1000);
+    assert_eq!(theirs.difference(&ours).collect::<Vec<_>>(), [""; 0]);
 }

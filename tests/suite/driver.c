@@ -57,6 +57,10 @@ static void transfer(long number, char *bytes, size_t size) {
 ENTRY void start(void) {
   static _Alignas(SLOT) char arrays[5][CAPACITY], spill[CAPACITY], slot[SLOT];
   static struct request request;
+#ifdef FLUSH
+  enum { FLUSH_RESULTS = 1 << 15, FLUSH_OPERANDS = 1 << 6 };
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | FLUSH_RESULTS | FLUSH_OPERANDS);
+#endif
   for (;;) {
     transfer(READ, (char *)&request, sizeof request);
     for (int i = 0; i < 3; i++) {

@@ -4,6 +4,8 @@ mod cases;
 mod cli;
 mod contract;
 mod device;
+mod edge_cases;
 mod objects;
 mod snapshots;
 mod support;
+mod sweep;

@@ -50,7 +50,12 @@ fn compile(toolchain: &Toolchain, groups: &[Vec<Overload>], output: &Path) {
     assert_eq!(toolchain.link(&kernel, &Overload::all(), &options, output).unwrap(), "");
 }
 
-fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
+/// Calls `check` with each chosen overload, its inputs, its results and the native ones.
+fn execute(
+    (version, architecture, cpu): (u32, &str, Option<&str>),
+    driver_options: &[&str],
+    check: impl Fn(&Overload, &[Column], &[Column], &[Column]),
+) {
     let toolchain = toolchain(version, &format!("{architecture}-linux-gnu"), cpu);
     let groups = groups(version as usize + architecture.len());
     let folder = tempfile::tempdir().unwrap();
@@ -59,7 +64,11 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
     compile(&toolchain, &groups, &object);
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/driver.c");
     quietly(
-        toolchain.command().args(["-O1", "-ffreestanding", "-c", "-o"]).args([&driver, &source]),
+        toolchain
+            .command()
+            .args(driver_options)
+            .args(["-O1", "-ffreestanding", "-c", "-o"])
+            .args([&driver, &source]),
     );
     quietly(tool("ld.lld").args(["-e", "start", "-o"]).args([&program, &driver, &object]));
 
@@ -99,9 +108,57 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
                 Column { scalar: like.scalar, bytes: bytes.into() }
             };
             let results: Vec<_> = native.iter().map(take).collect();
-            assert_eq!(verify::first_difference(overload, inputs, &results, native), None);
+            check(overload, inputs, &results, native);
         }
     }
+}
+
+fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
+    execute((version, architecture, cpu), &[], |overload, inputs, results, native| {
+        let (builtin, element) = (overload.builtin, overload.element());
+        if builtin.bound.is_reproducible() {
+            assert_eq!(verify::first_difference(overload, inputs, results, native), None);
+        } else {
+            let error = verify::error(builtin, element, inputs, results).unwrap();
+            assert!(builtin.bound.admits(element, error), "{overload}: {error} ULP");
+        }
+    });
+}
+
+/// Where no input and no result is subnormal, flushing may cost a second word, and so one step.
+#[test]
+fn flushing_subnormals_harms_nothing_else() {
+    const ON_BITS: [&str; 6] = ["copysign", "fabs", "frexp", "ilogb", "logb", "nextafter"];
+    execute(
+        (15, "x86_64", Some("x86-64-v3")),
+        &["-DFLUSH"],
+        |overload, inputs, results, native| {
+            if ON_BITS.contains(&overload.builtin.name) {
+                return assert_eq!(
+                    verify::first_difference(overload, inputs, results, native),
+                    None
+                );
+            }
+            let (found, expected) = (&results[0], &native[0]);
+            for index in (0..found.count()).filter(|_| overload.builtin.bound.is_reproducible()) {
+                let value = |column: &Column| column.scalar.decode(column.get(index));
+                let near_zero = |column: &Column| {
+                    let (magnitude, scalar) = (value(column).abs(), column.scalar);
+                    scalar.is_float()
+                        && magnitude > 0.0
+                        && magnitude <= 2.0_f64.powi(scalar.emin() as i32)
+                };
+                let exempt = inputs.iter().chain(native).any(near_zero)
+                    || value(found).is_nan() && value(expected).is_nan();
+                let steps = found.get(index).abs_diff(expected.get(index));
+                assert!(
+                    exempt || steps <= 1,
+                    "{overload} of {:?} is {steps} steps off",
+                    inputs.iter().map(value).collect::<Vec<_>>()
+                );
+            }
+        },
+    );
 }
 
 fn runs_here(architecture: &str, cpu: Option<&str>) -> bool {

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::hash::Hasher;
+use std::ops::Range;
 
-use oxclc::Overload;
+use oxclc::{Overload, Scalar};
 
 use crate::support::{TARGETS, clang, toolchain};
 
@@ -11,12 +13,14 @@ use crate::support::{TARGETS, clang, toolchain};
 const CLANG: u32 = 19;
 
 /// One overload of each signature shape, at widths that targets pass in different ways.
-const SHAPES: [&str; 6] = [
+const SHAPES: [&str; 8] = [
     "float sqrt(float x)",
     "half2 fma(half2 a, half2 b, half2 c)",
     "float3 pow(float3 x, float3 y)",
     "float2 ldexp(float2 x, int2 k)",
     "float8 ldexp(float8 x, int k)",
+    "half4 nan(ushort4 nancode)",
+    "int ilogb(double x)",
     "double16 frexp(double16 x, generic int16 *exp)",
 ];
 
@@ -61,8 +65,9 @@ fn instructions_of_hot_builtins() {
     let (kernel, output) = (folder.path().join("k.cl"), folder.path().join("k.s"));
     for (name, triple, cpu, types) in targets {
         let (toolchain, mut snapshot) = (toolchain(CLANG, triple, Some(cpu)), String::new());
-        for (builtin, ty) in ["exp", "log", "sin"].into_iter().flat_map(|b| types.map(|ty| (b, ty)))
-        {
+        let precise = ["exp", "log", "sin"].into_iter().flat_map(|name| types.map(|ty| (name, ty)));
+        let approximate = ["half_rsqrt", "native_log2", "native_sin"].map(|name| (name, types[0]));
+        for (builtin, ty) in precise.chain(approximate) {
             fs::write(&kernel, format!("{ty} caller({ty} x) {{ return {builtin}(x); }}")).unwrap();
             toolchain.link(&kernel, &Overload::all(), &[], &output).unwrap();
             let code = fs::read_to_string(&output).unwrap();
@@ -80,4 +85,36 @@ fn instructions_of_hot_builtins() {
         }
         insta::assert_snapshot!(format!("instructions_{name}"), snapshot);
     }
+}
+
+/// Users rely on the bits, so a change to them must be a decision.
+#[test]
+fn hashes_of_results() {
+    let mut snapshot = String::new();
+    for builtin in oxclc::builtins().into_iter().filter(|builtin| builtin.bound.is_reproducible()) {
+        snapshot += &format!("{:<10}", builtin.name);
+        for variant in builtin.variants {
+            let (mut hasher, element) = (fnv::FnvHasher::default(), variant.element);
+            let mut random = fastrand::Rng::with_seed(1);
+            for turn in 0..20_000 {
+                let argument = |(scalar, range): (Scalar, &Range<f64>)| match turn % 2 {
+                    0 => scalar.encode(range.start + random.f64() * (range.end - range.start)),
+                    _ => scalar.truncate(random.u64(..)),
+                };
+                let input: Vec<_> =
+                    builtin.input_types(element).zip(builtin.ordinary).map(argument).collect();
+                let (result, output) = (variant.native)(&input);
+                for (bits, scalar) in
+                    [result].into_iter().chain(output).zip(builtin.result_types(element))
+                {
+                    hasher.write(
+                        &if scalar.decode(bits).is_nan() { u64::MAX } else { bits }.to_le_bytes(),
+                    );
+                }
+            }
+            snapshot += &format!(" {} {:016x}", element.name(), hasher.finish());
+        }
+        snapshot += "\n";
+    }
+    insta::assert_snapshot!("hashes", snapshot);
 }

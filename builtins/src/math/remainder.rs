@@ -46,7 +46,9 @@ fn remquo<F: Float>(x: F, y: F) -> (F, F::Int) {
 
 /// The rest from 0 to below `b`, and the low bits of the quotient, for operands without a sign.
 fn divide<F: Float>(a: F, b: F) -> (F, F::Int) {
-    let short = (a / b).lt(F::pow2(F::DIGITS - 3)) & b.is_finite();
+    // With a smaller `b`, a negative rest could be subnormal, and lost where those are flushed.
+    let moderate = b.gt(F::pow2(F::EMIN + F::DIGITS)) & b.is_finite();
+    let short = moderate & (a / b).lt(F::pow2(F::DIGITS - 3));
     (!short).rarely(|| cold!(long_division(a, b)), short_division(a, b))
 }
 
@@ -62,13 +64,12 @@ fn short_division<F: Float>(a: F, b: F) -> (F, F::Int) {
 fn long_division<F: Float>(a: F, b: F) -> (F, F::Int) {
     let ((ma, ea), (mb, eb)) = (a.split_exponent(), b.split_exponent());
     let defined = a.is_finite() & b.gt(0.0);
-    let zeros = (defined & b.is_finite()).select((ea - eb).at_least(0), 0);
+    let zeros = (defined & a.ge(b)).select(ea - eb, 0);
     let (rest, quotient, _) = repeat((ma, F::int(0), zeros), |(rest, quotient, zeros)| {
         let step = zeros.at_most(F::DIGITS - 4);
         let (rest, digits) = short_division(rest * F::pow2(step), mb);
         ((rest, (quotient << step) + digits, zeros - step), zeros.gt(step))
     });
-    let (rest, quotient) =
-        b.is_finite().select((rest.scale_in_halves(eb), quotient), (a, F::int(0)));
+    let (rest, quotient) = a.ge(b).select((rest.scale_in_halves(eb), quotient), (a, F::int(0)));
     (defined.select(rest, f64::NAN), quotient)
 }

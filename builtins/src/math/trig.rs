@@ -118,10 +118,11 @@ fn square<F: Float>(r: DoubleWord<F>) -> F {
     r.hi.fma(r.hi, (r.hi + r.hi) * r.lo)
 }
 
-/// `3r` is exact even among the subnormals, and leaves the rounded part small.
+/// Splitting off `3r` leaves the rounded part small. It is formed at 16 times its size, where a
+/// device that flushes subnormals keeps it.
 fn sincospi_near_zero<F: Float>(r: F) -> (F, F) {
-    let z = r * r;
-    (r.fma(3.0, r * fit::SINPI.at(z)), z.fma(fit::COSPI.at(z), 1.0))
+    let (z, large) = (r * r, r * 16.0);
+    (large.fma(3.0, large * fit::SINPI.at(z)) * (1.0 / 16.0), z.fma(fit::COSPI.at(z), 1.0))
 }
 
 /// `sin(q * pi/2 + r)`, which for successive `q` is `sin r`, `cos r`, `-sin r` and `-cos r`.

@@ -112,6 +112,7 @@ impl Writer<'_> {
             Op::Round(Direction::Up) => intrinsic("ceil"),
             Op::Round(Direction::TowardZero) => intrinsic("trunc"),
             Op::Estimate(function) => copy(&self.estimate(function, operands[0])),
+            Op::Bitcast if from.scalar == Scalar::Half => copy(&self.bits_of_half(operands[0], to)),
             Op::Bitcast => cast("bitcast"),
             Op::Convert => cast(conversion(from.scalar, to.scalar)),
         }

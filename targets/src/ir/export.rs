@@ -100,24 +100,6 @@ impl Writer<'_> {
             Carrier::Like(_) => self.cast("bitcast", value, &carrier_name(carrier)),
         }
     }
-
-    /// `value`, a `ty`, in each of `lanes` lanes, unless it has that many already.
-    fn broadcast(&mut self, value: Typed, ty: Type, lanes: u32) -> Typed {
-        if ty.lanes == lanes {
-            return value;
-        }
-        let vector = type_name(Type::new(ty.scalar, lanes));
-        let first = self.value(&vector, format!("insertelement {vector} undef, {value}, i32 0"));
-        self.shuffle(&first, ty, &vec![0; lanes as usize])
-    }
-
-    /// The given lanes of a vector with the element type of `ty`.
-    fn shuffle(&mut self, vector: &Typed, ty: Type, lanes: &[u32]) -> Typed {
-        let (count, mask) = (lanes.len(), list(lanes.iter().map(|lane| format!("i32 {lane}"))));
-        let shuffle =
-            format!("shufflevector {vector}, {} undef, <{count} x i32> <{mask}>", vector.ty);
-        self.value(type_name(Type::new(ty.scalar, count as u32)), shuffle)
-    }
 }
 
 fn padded(ty: Type) -> Type {

@@ -1,7 +1,7 @@
 //! The operations that each target spells in its own way.
 
 use gentype::record::{Operand, Type};
-use gentype::{Estimate, Scalar};
+use gentype::{Capability, Estimate, Scalar};
 
 use super::syntax::{Typed, list, suffix, type_name};
 use super::writer::Writer;
@@ -31,6 +31,19 @@ impl Writer<'_> {
             let call = writer.intrinsic(name, "float", &[lane]);
             writer.value("float", call)
         })
+    }
+
+    /// The bits of a half. LLVM before 22 turns masks of its sign back into operations on half, and
+    /// those into calls where the CPU has none: a zero that it cannot see through prevents that.
+    pub fn bits_of_half(&mut self, half: Operand, to: Type) -> Typed {
+        let bits = self.cast("bitcast", half.into(), &type_name(to));
+        if self.target.has(Capability::HalfConversion) || self.target.llvm >= 22 {
+            return bits;
+        }
+        let zero =
+            self.value("i16", r#"call i16 asm "", "=r,0"(i16 0) nounwind readnone willreturn"#);
+        let zeros = self.broadcast(zero, Type::new(to.scalar, 1), to.lanes);
+        self.value(&bits.ty, format!("add {bits}, {}", zeros.name))
     }
 
     /// Whether any lane of a mask is set.

@@ -92,6 +92,24 @@ impl<'a> Writer<'a> {
         )
     }
 
+    /// `value`, a `ty`, in each of `lanes` lanes, unless it has that many already.
+    pub fn broadcast(&mut self, value: Typed, ty: Type, lanes: u32) -> Typed {
+        if ty.lanes == lanes {
+            return value;
+        }
+        let vector = type_name(Type::new(ty.scalar, lanes));
+        let first = self.value(&vector, format!("insertelement {vector} undef, {value}, i32 0"));
+        self.shuffle(&first, ty, &vec![0; lanes as usize])
+    }
+
+    /// The given lanes of a vector with the element type of `ty`.
+    pub fn shuffle(&mut self, vector: &Typed, ty: Type, lanes: &[u32]) -> Typed {
+        let (count, mask) = (lanes.len(), list(lanes.iter().map(|lane| format!("i32 {lane}"))));
+        let shuffle =
+            format!("shufflevector {vector}, {} undef, <{count} x i32> <{mask}>", vector.ty);
+        self.value(type_name(Type::new(ty.scalar, count as u32)), shuffle)
+    }
+
     /// The whole definition. `signature` runs from the return type to the last parameter.
     pub fn finish(self, linkage: &str, signature: &str, attributes: &str) -> String {
         // A CPU's library says which instructions it counts on. A GPU's suits later ones too.
