@@ -39,6 +39,8 @@ pub struct Device {
     takes_spirv: bool,
     /// Made on first use and kept: PoCL loads its own library anew for each, which takes a second.
     context: OnceLock<Arc<Context>>,
+    /// What links its programs; found on first use.
+    toolchain: OnceLock<Toolchain>,
 }
 
 impl fmt::Display for Device {
@@ -61,6 +63,7 @@ impl Device {
                     extensions: handle.extensions()?,
                     takes_spirv: handle.il_version().is_ok_and(|il| il.contains("SPIR-V")),
                     context: OnceLock::new(),
+                    toolchain: OnceLock::new(),
                 });
             }
         }
@@ -87,27 +90,20 @@ impl Device {
         self.extensions.split(' ').any(|listed| listed == extension)
     }
 
-    /// Whether programs with the builtins of `supplier` can use `element`.
-    pub fn computes(&self, element: Scalar, supplier: Supplier) -> bool {
-        match (element, supplier) {
-            // SPIR is LLVM's own IR, whose half runs whether the device advertises it or not.
-            (Scalar::Half, Supplier::Oxclc(_)) if !self.takes_spirv => true,
-            (Scalar::Half, _) => self.has("cl_khr_fp16"),
-            (Scalar::Double, _) => self.has("cl_khr_fp64"),
-            _ => true,
-        }
+    /// A type of `overload` that the device cannot compute with, in our builtins or in its `own`.
+    pub fn lacks(&self, overload: &Overload, own: bool) -> Option<Scalar> {
+        // SPIR is LLVM's own IR, whose half runs whether the device advertises it or not.
+        let half = self.has("cl_khr_fp16") || !own && !self.takes_spirv;
+        let formats = [(Scalar::Half, half), (Scalar::Double, self.has("cl_khr_fp64"))];
+        let lacking = |&(format, has): &(_, bool)| !has && overload.computes_with(format);
+        formats.into_iter().find(lacking).map(|(format, _)| format)
     }
 
     /// Builds `source`. To be linked with our builtins, it is compiled as OpenCL C 2.0.
     pub fn build(&self, source: &str, supplier: Supplier) -> Result<Program> {
         use opencl3::program::Program as Built;
-        let context = match self.context.get() {
-            Some(context) => context.clone(),
-            None => {
-                let context = Context::from_device(&self.handle)?;
-                self.context.get_or_init(|| context.into()).clone()
-            }
-        };
+        let context =
+            kept(&self.context, || Ok(Context::from_device(&self.handle)?.into()))?.clone();
         let exact = "-cl-fp32-correctly-rounded-divide-sqrt";
         let (mut built, options) = match supplier {
             Supplier::Device => (Built::create_from_source(&context, source)?, String::new()),
@@ -124,7 +120,7 @@ impl Device {
         };
         built.build(context.devices(), &options).map_err(|error| {
             let log = built.get_build_log(self.handle.id()).unwrap_or_default();
-            Error::Device(format!("{self} refuses the program ({error}):\n{log}"))
+            Error::Refused { device: self.to_string(), status: error.to_string(), log }
         })?;
         let queue = CommandQueue::create_default(&context, 0)?;
         Ok(Program { built, queue, context })
@@ -133,15 +129,22 @@ impl Device {
     /// The oldest clang that can do it links, since a runtime reads no bitcode newer than its own.
     fn link(&self, source: &str, overloads: &[Overload]) -> Result<Vec<u8>> {
         let (family, file) = if self.takes_spirv { ("spirv", "k.spv") } else { ("spir", "k.bc") };
-        let triple = format!("{family}{}", self.handle.address_bits()?).replace("spir32", "spir");
-        let clang = Clang::installed().find(|clang| !self.takes_spirv || clang.writes_spirv());
-        let toolchain = Toolchain::new(clang.map_or_else(Clang::find, Ok)?, &triple, None)?;
+        let toolchain = kept(&self.toolchain, || {
+            let triple =
+                format!("{family}{}", self.handle.address_bits()?).replace("spir32", "spir");
+            let clang = Clang::installed().find(|clang| !self.takes_spirv || clang.writes_spirv());
+            Toolchain::new(clang.map_or_else(Clang::find, Ok)?, &triple, None)
+        })?;
 
         let scratch = Scratch::new()?;
         let (kernel, linked) = (scratch.write("kernel.cl", source)?, scratch.path(file));
         toolchain.link(&kernel, overloads, &["-cl-std=CL2.0".into()], &linked)?;
         fs::read(&linked).map_err(Error::file(&linked))
     }
+}
+
+fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
 }
 
 /// A program that is ready to run.

@@ -40,6 +40,8 @@ pub enum Error {
     Expression(String),
     #[error("{0}")]
     Device(String),
+    #[error("{device} refuses the program ({status}):\n{log}")]
+    Refused { device: String, status: String, log: String },
 }
 
 impl Error {

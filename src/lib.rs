@@ -20,11 +20,11 @@ pub mod harness;
 #[cfg(feature = "verify")]
 pub mod verify;
 
-pub use builtins::math;
+pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math, relational};
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
-pub use gentype::{Bound, Builtin, Capability, Scalar, f16};
-pub use targets::{AddressSpace, Architecture, Overload, Target, Type, WIDTHS};
+pub use gentype::{Access, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16};
+pub use targets::{AddressSpace, Architecture, Formal, Overload, Target, Type};
 
 /// The declaration of every builtin, in alphabetical order.
 pub fn builtins() -> Vec<&'static Builtin> {
@@ -33,7 +33,17 @@ pub fn builtins() -> Vec<&'static Builtin> {
     all
 }
 
-/// The declaration of the builtin called `name` in OpenCL C.
-pub fn builtin(name: &str) -> Result<&'static Builtin> {
-    builtins::find(name).ok_or_else(|| Error::UnknownBuiltin(name.into()))
+/// The declarations that a name stands for: a builtin's, one that a kernel calls such as `vload4`,
+/// or that of a whole [`Section`]. There is at least one.
+pub fn find(name: &str) -> Result<Vec<&'static Builtin>> {
+    let is_called = |builtin: &&'static Builtin| {
+        let overloads = || Overload::of_variant(builtin, &builtin.variants[0]);
+        builtin.name == name || builtin.numbered && overloads().iter().any(|o| o.name() == name)
+    };
+    let mut found: Vec<_> = match SECTIONS.iter().find(|section| section.name == name) {
+        Some(section) => section.builtins().collect(),
+        None => builtins::all().filter(is_called).collect(),
+    };
+    found.sort_by_key(|builtin| builtin.name);
+    if found.is_empty() { Err(Error::UnknownBuiltin(name.into())) } else { Ok(found) }
 }

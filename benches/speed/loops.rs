@@ -5,7 +5,7 @@ use std::fs;
 use std::process::Command;
 
 use libloading::{Library, Symbol};
-use oxclc::{AddressSpace, Builtin, Clang, Overload, Toolchain, Type, harness};
+use oxclc::{AddressSpace, Builtin, Clang, Overload, Toolchain, Type};
 
 use crate::peers::Peer;
 
@@ -48,9 +48,10 @@ impl Loops {
     ) -> Result<Self, Box<dyn Error>> {
         let mut source = String::new();
         for &builtin in builtins {
-            let mut overloads = harness::overloads(builtin, ty.scalar).into_iter();
+            let mut overloads = Overload::of(builtin).into_iter();
             let wanted = |o: &Overload| {
-                o.lanes == ty.lanes && o.space.is_none_or(|s| s == AddressSpace::Global)
+                Type::new(o.element(), o.lanes) == ty
+                    && o.space.is_none_or(|s| s == AddressSpace::Global)
             };
             let overload = overloads.find(wanted).expect("every builtin has every width");
             source += &function(&overload, 0, builtin.name);

@@ -35,9 +35,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("the benchmark needs an x86-64 CPU with AVX2 and FMA".into());
     }
     let names = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let mut builtins = names.map(|name| oxclc::builtin(&name)).collect::<Result<Vec<_>, _>>()?;
+    let mut builtins =
+        names.map(|name| oxclc::find(&name)).collect::<Result<Vec<_>, _>>()?.concat();
     if builtins.is_empty() {
-        builtins = oxclc::builtins();
+        builtins = oxclc::find("math")?;
     }
     let peers = Peer::installed()?;
 
@@ -55,8 +56,8 @@ fn race(builtin: &'static Builtin, ty: Type, contestants: &[Option<Loop>]) -> Ro
     let elements = VECTORS * ty.lanes as usize;
     let mut random = fastrand::Rng::with_seed(1);
     let mut arrays = loops::Arrays::new();
-    for (index, (scalar, range)) in builtin.input_types(ty.scalar).zip(builtin.ordinary).enumerate()
-    {
+    let types = builtin.variant(ty.scalar).expect("it has this type").inputs;
+    for (index, (&scalar, range)) in types.iter().zip(builtin.ordinary_ranges()).enumerate() {
         let value = |_| scalar.encode(range.start + random.f64() * (range.end - range.start));
         arrays.fill(index, &Column::new(scalar, (0..elements).map(value)).bytes);
     }

@@ -49,8 +49,8 @@ impl Peer {
 
     /// Its function for `builtin`, if it has one that computes rather than wraps an instruction.
     pub fn symbol(&self, builtin: &Builtin, ty: Type) -> Option<String> {
-        let plain =
-            builtin.output.is_none() && builtin.input_types(ty.scalar).all(|t| t == ty.scalar);
+        let plain = builtin.output.is_none()
+            && builtin.variant(ty.scalar)?.inputs.iter().all(|&t| t == ty.scalar);
         let computed =
             builtin.bound != oxclc::Bound::Exact || ["fmod", "remainder"].contains(&builtin.name);
         let name = format!("{}{}", builtin.name, if ty.scalar == Scalar::Float { "f" } else { "" });

@@ -1,11 +1,14 @@
 //! The OpenCL C builtins, as `no_std` Rust functions that give the same bits as the compiled library.
 //!
 //! ```
-//! use oxclc_builtins::{f16, math};
+//! use oxclc_builtins::{convert, f16, geometric, integer, math};
 //!
 //! assert_eq!(math::pow(2.0_f64, 10.0), 1024.0);
 //! assert_eq!(math::frexp(48.0_f32), (0.75, 6));
 //! assert_eq!(math::sqrt(f16::from_f32(9.0)), f16::from_f32(3.0));
+//! assert_eq!(integer::add_sat(100_i8, 100), 127);
+//! assert_eq!(convert::convert_uchar_sat_rte(2.5_f32), 2);
+//! assert_eq!(geometric::normalize([3e30_f32, 0.0]), [1.0, 0.0]);
 //! ```
 
 #![no_std]
@@ -18,19 +21,46 @@ macro_rules! families {
     };
 }
 
+pub mod common;
+pub mod convert;
 #[rustfmt::skip]
 mod fit;
+pub mod geometric;
+pub mod integer;
 pub mod math;
+mod memory;
+pub mod relational;
 
 use gentype::Builtin;
 pub use gentype::f16;
 
-/// The declaration of every builtin.
-pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
-    math::FAMILIES.iter().copied().flatten()
+/// A section of the specification.
+#[derive(Clone, Copy, Debug)]
+pub struct Section {
+    /// Its name here, such as `math`.
+    pub name: &'static str,
+    families: &'static [&'static [Builtin]],
 }
 
-/// The declaration of the builtin called `name` in OpenCL C.
-pub fn find(name: &str) -> Option<&'static Builtin> {
-    all().find(|builtin| builtin.name == name)
+impl Section {
+    /// Its declarations.
+    pub fn builtins(self) -> impl Iterator<Item = &'static Builtin> + Clone {
+        self.families.iter().copied().flatten()
+    }
+}
+
+/// Every section.
+pub static SECTIONS: [Section; 7] = [
+    Section { name: "math", families: math::FAMILIES },
+    Section { name: "integer", families: integer::FAMILIES },
+    Section { name: "common", families: common::FAMILIES },
+    Section { name: "geometric", families: geometric::FAMILIES },
+    Section { name: "relational", families: relational::FAMILIES },
+    Section { name: "convert", families: convert::FAMILIES },
+    Section { name: "memory", families: memory::FAMILIES },
+];
+
+/// The declaration of every builtin.
+pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
+    SECTIONS.into_iter().flat_map(Section::builtins)
 }

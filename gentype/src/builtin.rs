@@ -2,39 +2,63 @@
 
 use core::ops::Range;
 
-use crate::Scalar;
+use crate::{Lanes, Scalar};
 
-/// The type of a parameter or result, relative to the overload's own element type.
+/// How many lanes a parameter or result has, and which of them a body sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// `gentype`: the element type itself.
-    Gentype,
-    /// `intn`: `int`, whatever the element type.
-    Int,
-    /// `ugentype`: the unsigned integer of the element type's size.
-    Unsigned,
+pub enum Shape {
+    /// As many as the overload. Each lane of the result depends on the same lane of this.
+    Lanes,
+    /// The same, and vector overloads have a second form, in which it is one scalar for all lanes.
+    LanesOrScalar,
+    /// One, whatever the overload.
+    Scalar,
+    /// As many as the overload, and the body sees them all.
+    Whole,
+    /// A number of its own, and the body sees them all.
+    Table,
 }
 
-impl Kind {
-    /// The element type that this stands for in the overloads for `element`.
-    pub const fn scalar(self, element: Scalar) -> Scalar {
-        match self {
-            Self::Gentype => element,
-            Self::Int => Scalar::Int,
-            Self::Unsigned => element.unsigned(),
-        }
-    }
-}
-
-/// A parameter. It has as many lanes as the overload.
+/// A parameter that is passed by value.
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     /// Its name.
     pub name: &'static str,
-    /// Its type.
-    pub kind: Kind,
-    /// Whether vector overloads have a second form, in which this is one scalar for all lanes.
-    pub also_scalar: bool,
+    /// Its lanes.
+    pub shape: Shape,
+}
+
+/// Whether a builtin moves vectors from or to memory, at `p + offset * lanes`. The body only
+/// converts each lane on the way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// It does not.
+    Registers,
+    /// The input comes from there, and is aligned as one element.
+    Load,
+    /// The result goes there, and is aligned as one element.
+    Store,
+    /// A load that is aligned and spaced as the vector type, so three lanes as four.
+    AlignedLoad,
+    /// A store of that kind.
+    AlignedStore,
+}
+
+impl Access {
+    /// Whether the input comes from memory.
+    pub const fn loads(self) -> bool {
+        matches!(self, Self::Load | Self::AlignedLoad)
+    }
+
+    /// Whether the result goes to memory.
+    pub const fn stores(self) -> bool {
+        matches!(self, Self::Store | Self::AlignedStore)
+    }
+
+    /// Whether the address is aligned as the vector type.
+    pub const fn is_aligned(self) -> bool {
+        matches!(self, Self::AlignedLoad | Self::AlignedStore)
+    }
 }
 
 /// How far a result may be from the true value.
@@ -44,6 +68,8 @@ pub enum Bound {
     Exact,
     /// Less than 1 ULP; for half, than 0.501 ULP.
     OneUlp,
+    /// For a sum that may cancel: 2 ULP of the sum of its terms' magnitudes; for half, 0.501.
+    OfTerms,
     /// Correctly rounded, either as one operation or as two, whichever the target does faster.
     FusedOrNot,
     /// Less than 8192 ULP, where the hardware's approximations are not used or are corrected.
@@ -56,19 +82,21 @@ impl Bound {
         match (self, element) {
             (Self::Exact | Self::FusedOrNot, _) => 0.5,
             (Self::TenBits, _) => 8192.0,
-            (Self::OneUlp, Scalar::Half) => 0.501,
+            (Self::OneUlp | Self::OfTerms, Scalar::Half) => 0.501,
             (Self::OneUlp, _) => 1.0,
+            (Self::OfTerms, _) => 2.0,
         }
     }
 
     /// Whether results have the same bits on every target.
     pub const fn is_reproducible(self) -> bool {
-        matches!(self, Self::Exact | Self::OneUlp)
+        matches!(self, Self::Exact | Self::OneUlp | Self::OfTerms)
     }
 
     /// Whether an `error` in ULP is within it.
     pub fn admits(self, element: Scalar, error: f64) -> bool {
-        error <= 0.5 || error < self.ulp(element)
+        let limit = self.ulp(element);
+        error <= 0.5 || error < limit || self == Self::OfTerms && error == limit
     }
 }
 
@@ -76,10 +104,14 @@ impl Bound {
 /// the result and, if there is one, what goes through the pointer.
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
-    /// The element type.
+    /// What `gentype` stands for.
     pub element: Scalar,
+    /// The element type of each input.
+    pub inputs: &'static [Scalar],
+    /// That of the result, which is `Bool` for a truth value, and then that of the pointer.
+    pub results: &'static [Scalar],
     /// Computes one lane from bit patterns.
-    pub native: fn(&[u64]) -> (u64, Option<u64>),
+    pub native: fn(&[Lanes]) -> (u64, Option<u64>),
     /// Records any number of lanes.
     #[cfg(feature = "record")]
     pub record: Recording,
@@ -92,49 +124,86 @@ type Recording =
 /// What [`gentype!`](crate::gentype) declares.
 #[derive(Clone, Debug)]
 pub struct Builtin {
-    /// The name in OpenCL C.
+    /// The name in OpenCL C. Declarations with different signatures may share one.
     pub name: &'static str,
     /// What it computes.
     pub summary: &'static str,
     /// The parameters passed by value.
     pub inputs: &'static [Parameter],
-    /// The last parameter, if it points to a second result.
-    pub output: Option<Parameter>,
-    /// The type of the result.
-    pub result: Kind,
+    /// The name of the last parameter, if it points to a second result.
+    pub output: Option<&'static str>,
+    /// The lanes of the result.
+    pub result: Shape,
     /// One for each element type.
     pub variants: &'static [Variant],
-    /// Our error bound.
+    /// The widths that it has; by default all six.
+    pub widths: &'static [u32],
+    /// Whether the width is part of the name, as in `vload4`.
+    pub numbered: bool,
+    /// Its use of memory; by default none.
+    pub access: Access,
+    /// Our error bound; by default [`Bound::Exact`].
     pub bound: Bound,
-    /// OpenCL's limit in ULP for each variant: 0.5 for correctly rounded, infinity for none.
+    /// OpenCL's limit in ULP for each variant: infinity if it gives none in ULP, and by default
+    /// 0.5, for exact or correctly rounded.
     pub opencl: &'static [f64],
-    /// For each input, the range that programs commonly use. Tests are densest there, and
-    /// benchmarks stay inside.
+    /// For each input, the range that programs commonly use; by default from -100 to 100. Tests
+    /// are densest there, and benchmarks stay inside.
     pub ordinary: &'static [Range<f64>],
     /// Magnitudes of the first input at which the algorithm or its result changes character.
     pub thresholds: &'static [f64],
 }
 
+/// The number of lanes of OpenCL C's scalar and vector types.
+pub const WIDTHS: [u32; 6] = [1, 2, 3, 4, 8, 16];
+
 impl Builtin {
+    /// What a declaration has unless it says otherwise.
+    #[doc(hidden)]
+    pub const DEFAULT: Self = Self {
+        name: "",
+        summary: "",
+        inputs: &[],
+        output: None,
+        result: Shape::Lanes,
+        variants: &[],
+        widths: &WIDTHS,
+        numbered: false,
+        access: Access::Registers,
+        bound: Bound::Exact,
+        opencl: &[],
+        ordinary: &[],
+        thresholds: &[],
+    };
+
     /// The variant for `element`, if there is one.
     pub fn variant(&self, element: Scalar) -> Option<&'static Variant> {
         self.variants.iter().find(|variant| variant.element == element)
     }
 
-    /// OpenCL's limit in ULP for `element`, if the builtin has that variant.
-    pub fn opencl_limit(&self, element: Scalar) -> Option<f64> {
-        let index = self.variants.iter().position(|variant| variant.element == element)?;
-        Some(self.opencl[index])
+    /// OpenCL's limit in ULP for `element`.
+    pub fn opencl_limit(&self, element: Scalar) -> f64 {
+        let mut limits = self.variants.iter().zip(self.opencl);
+        limits.find(|(variant, _)| variant.element == element).map_or(0.5, |(_, &limit)| limit)
     }
 
-    /// The element types of the inputs.
-    pub fn input_types(&self, element: Scalar) -> impl Iterator<Item = Scalar> + use<> {
-        self.inputs.iter().map(move |input| input.kind.scalar(element))
+    /// The ordinary range of each input.
+    pub fn ordinary_ranges(&self) -> impl Iterator<Item = Range<f64>> + use<> {
+        let ordinary = self.ordinary;
+        (0..self.inputs.len()).map(|index| ordinary.get(index).cloned().unwrap_or(-100.0..100.0))
     }
 
-    /// The element types of the result and of what goes through the pointer.
-    pub fn result_types(&self, element: Scalar) -> impl Iterator<Item = Scalar> + use<> {
-        let kinds = [self.result].into_iter().chain(self.output.map(|output| output.kind));
-        kinds.map(move |kind| kind.scalar(element))
+    /// Whether each lane of the result depends on that lane of the inputs alone.
+    pub fn is_lane_wise(&self) -> bool {
+        self.inputs.iter().all(|input| !matches!(input.shape, Shape::Whole | Shape::Table))
+    }
+
+    /// Whether it has overloads of so many lanes.
+    pub const fn has_width(&self, lanes: usize) -> bool {
+        let mut index = 0;
+        while index < self.widths.len() && self.widths[index] as usize != lanes {
+            index += 1;
+        }
+        index < self.widths.len()
     }
 }

@@ -7,6 +7,8 @@ use half::f16;
 #[expect(missing_docs, reason = "these are OpenCL C's type names")]
 pub enum Scalar {
     Bool,
+    Char,
+    UChar,
     Short,
     UShort,
     Int,
@@ -22,13 +24,15 @@ impl Scalar {
     /// Every type but `bool`.
     pub const NUMBERS: &[Self] = {
         use Scalar::*;
-        &[Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
+        &[Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
     };
 
     /// The name in OpenCL C.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Bool => "bool",
+            Self::Char => "char",
+            Self::UChar => "uchar",
             Self::Short => "short",
             Self::UShort => "ushort",
             Self::Int => "int",
@@ -45,6 +49,7 @@ impl Scalar {
     pub const fn bits(self) -> u32 {
         match self {
             Self::Bool => 1,
+            Self::Char | Self::UChar => 8,
             Self::Short | Self::UShort | Self::Half => 16,
             Self::Int | Self::UInt | Self::Float => 32,
             Self::Long | Self::ULong | Self::Double => 64,
@@ -63,17 +68,29 @@ impl Scalar {
 
     /// Whether this is a signed integer.
     pub const fn is_signed(self) -> bool {
-        matches!(self, Self::Short | Self::Int | Self::Long)
+        matches!(self, Self::Char | Self::Short | Self::Int | Self::Long)
     }
 
-    /// The unsigned integer of the same size.
-    pub const fn unsigned(self) -> Self {
-        match self.bits() {
-            16 => Self::UShort,
-            32 => Self::UInt,
-            64 => Self::ULong,
-            _ => panic!("bool has no unsigned form"),
+    /// The signed integer of the same size.
+    pub const fn signed(self) -> Self {
+        match self.bytes() {
+            1 => Self::Char,
+            2 => Self::Short,
+            4 => Self::Int,
+            _ => Self::Long,
         }
+    }
+
+    /// The least and the greatest value of an integer type.
+    pub const fn limits(self) -> (i128, i128) {
+        let count = 1 << self.bits();
+        if self.is_signed() { (-count / 2, count / 2 - 1) } else { (0, count - 1) }
+    }
+
+    /// The value of an integer with these bits.
+    #[inline(always)]
+    pub const fn integer(self, bits: u64) -> i128 {
+        if self.is_signed() { self.sign_extend(bits) as i128 } else { bits as i128 }
     }
 
     /// The precision of a floating-point format in bits, the implicit one included.
@@ -147,8 +164,12 @@ fn narrow_to_odd(value: f64) -> f32 {
 pub trait Element: Copy + 'static {
     /// The same type as data.
     const TYPE: Scalar;
+    /// The signed integer of the same size.
+    type Signed: IntElement;
     /// The unsigned integer of the same size.
     type Unsigned: IntElement;
+    /// The integer of twice the size, if there is one, and of the same sign.
+    type Wide: IntElement;
     /// The bit pattern, zero-extended.
     fn to_raw(self) -> u64;
     /// The value with this bit pattern.
@@ -156,17 +177,16 @@ pub trait Element: Copy + 'static {
 }
 
 /// `f16`, `f32` or `f64`.
-pub trait FloatElement: Element {
-    /// The signed integer of the same size.
-    type Int: IntElement;
-}
+pub trait FloatElement: Element {}
 
 /// An integer type.
 pub trait IntElement: Element {}
 
 impl Element for bool {
     const TYPE: Scalar = Scalar::Bool;
-    type Unsigned = u16;
+    type Signed = i8;
+    type Unsigned = u8;
+    type Wide = u8;
 
     fn to_raw(self) -> u64 {
         self.into()
@@ -178,20 +198,27 @@ impl Element for bool {
 }
 
 macro_rules! elements {
-    ($($signed:ident $Signed:ident, $unsigned:ident $Unsigned:ident, $float:ident $Float:ident;)+) => {$(
-        elements!(@one $signed $Signed $unsigned, |x| x as $unsigned, |bits| bits as $signed);
-        elements!(@one $unsigned $Unsigned $unsigned, |x| x, |bits| bits);
-        elements!(@one $float $Float $unsigned, |x| x.to_bits(), |bits| $float::from_bits(bits));
+    ($(
+        $signed:ident $Signed:ident, $unsigned:ident $Unsigned:ident $(, $float:ident $Float:ident)?
+        => $wide:ident $uwide:ident;
+    )+) => {$(
+        elements!(@one $signed $Signed [$signed $unsigned $wide] |x| x as $unsigned, |bits| bits as $signed);
+        elements!(@one $unsigned $Unsigned [$signed $unsigned $uwide] |x| x, |bits| bits);
         impl IntElement for $signed {}
         impl IntElement for $unsigned {}
-        impl FloatElement for $float {
-            type Int = $signed;
-        }
+        $(
+            elements!(@one $float $Float [$signed $unsigned $wide] |x| x.to_bits(), |bits| $float::from_bits(bits));
+            impl FloatElement for $float {}
+        )?
     )+};
-    (@one $type:ident $Scalar:ident $unsigned:ident, |$x:ident| $to:expr, |$bits:ident| $from:expr) => {
+    (@one $type:ident $Scalar:ident [$signed:ident $unsigned:ident $wide:ident]
+        |$x:ident| $to:expr, |$bits:ident| $from:expr
+    ) => {
         impl Element for $type {
             const TYPE: Scalar = Scalar::$Scalar;
+            type Signed = $signed;
             type Unsigned = $unsigned;
+            type Wide = $wide;
 
             #[inline]
             fn to_raw(self) -> u64 {
@@ -209,9 +236,10 @@ macro_rules! elements {
 }
 
 elements! {
-    i16 Short, u16 UShort, f16 Half;
-    i32 Int, u32 UInt, f32 Float;
-    i64 Long, u64 ULong, f64 Double;
+    i8 Char, u8 UChar => i16 u16;
+    i16 Short, u16 UShort, f16 Half => i32 u32;
+    i32 Int, u32 UInt, f32 Float => i64 u64;
+    i64 Long, u64 ULong, f64 Double => i64 u64;
 }
 
 #[cfg(test)]

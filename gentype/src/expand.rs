@@ -1,20 +1,59 @@
 //! The `gentype!` macro.
 
-use crate::{Element, Instance, Native, Variant};
+use crate::{Element, Instance, Lanes, Native, Scalar, Variant};
 
 /// A builtin for the element type `T`. Only [`gentype!`](crate::gentype) implements it.
 #[diagnostic::on_unimplemented(message = "this builtin has no overload for `{T}`")]
 pub trait Expansion<T: Element> {
+    /// The element types of the inputs.
+    const INPUTS: &[Scalar];
+    /// Those of the results.
+    const RESULTS: &[Scalar];
+
     /// Converts the inputs to the body's types, runs it, and converts its results back.
-    fn run<B: Instance>(inputs: &[B::Raw]) -> (B::Raw, Option<B::Raw>);
+    fn run<B: Instance>(inputs: &[B::Argument<'_>]) -> (B::Raw, Option<B::Raw>);
 
     /// Both instances.
     const VARIANT: Variant = Variant {
         element: T::TYPE,
-        native: Self::run::<Native>,
+        inputs: Self::INPUTS,
+        results: Self::RESULTS,
+        native: |inputs: &[Lanes]| Self::run::<Native>(inputs),
         #[cfg(feature = "record")]
         record: Self::run::<crate::record::Recorded>,
     };
+}
+
+/// A scalar or an array, as the Rust functions take and give them.
+pub trait Elements {
+    /// The bit pattern of each lane.
+    fn to_lanes(self) -> impl AsRef<[u64]>;
+    /// Asks for the bit pattern of each lane.
+    fn from_lanes(lane: impl Fn(usize) -> u64) -> Self;
+}
+
+impl<T: Element> Elements for T {
+    #[inline]
+    fn to_lanes(self) -> impl AsRef<[u64]> {
+        [self.to_raw()]
+    }
+
+    #[inline]
+    fn from_lanes(lane: impl Fn(usize) -> u64) -> Self {
+        T::from_raw(lane(0))
+    }
+}
+
+impl<T: Element, const N: usize> Elements for [T; N] {
+    #[inline]
+    fn to_lanes(self) -> impl AsRef<[u64]> {
+        self.map(T::to_raw)
+    }
+
+    #[inline]
+    fn from_lanes(lane: impl Fn(usize) -> u64) -> Self {
+        core::array::from_fn(|position| T::from_raw(lane(position)))
+    }
 }
 
 /// Declares the builtins of a file, whose bodies are the generic functions of the same names.
@@ -25,8 +64,6 @@ pub trait Expansion<T: Element> {
 /// gentype! {
 ///     /// Twice `x`.
 ///     fn twice(x: gentype) -> gentype for half as float, float, double {
-///         bound: Exact,
-///         opencl: [0.5, 0.5, 0.5],
 ///         ordinary: [-10.0..10.0],
 ///     }
 /// }
@@ -41,44 +78,33 @@ pub trait Expansion<T: Element> {
 /// }
 /// ```
 ///
-/// It defines `BUILTINS`, a [`Builtin`](crate::Builtin) for each (which explains the fields;
-/// `thresholds` may be left out), and a module `native` of plain Rust functions.
+/// It defines `BUILTINS`, a [`Builtin`](crate::Builtin) for each, whose fields the braces may
+/// set, and a module `native` of plain Rust functions. Those take arrays if the body sees a whole
+/// vector. Arguments are converted to the types that the body takes, and its results back.
 ///
 /// | in the signature | means |
 /// |---|---|
-/// | `x: gentype` | the element type, at every width |
-/// | `k: intn` | `int` at the same width; the body sees `F::Int` |
-/// | `code: ugentype` | the unsigned integer of the element's size; the body sees `F::Int` |
+/// | `gentype` | the element type, at the overload's width |
+/// | `igentype`, `ugentype` | the signed or unsigned integer of the element's size |
+/// | `wide` | the integer of twice its size |
+/// | `intn`, `floatn` and so on | that type, whatever the element type |
+/// | `sgentype`, `int`, `uint` | a scalar, whatever the width |
+/// | `truth` | a mask, which OpenCL C sees as 1 in a scalar and as -1 in a vector |
 /// | `k: intn \| scalar` | also overloads that take one scalar for all lanes |
+/// | `p: [gentype]` | the body sees all lanes, as a [`Vector`](crate::Vector) |
+/// | `x: [gentypem]` | the same, with a width of its own |
 /// | `; exp: *intn` | a pointer, in every address space; the body returns a pair |
-/// | `half as float` | widen the inputs, run the body for float, narrow the results |
+/// | `for half as float` | the body runs for float |
+/// | `for integers`, `for numbers` | the eight integer types; those and the three formats |
 #[macro_export]
 macro_rules! gentype {
     ($(
         $(#[doc = $doc:literal])+
         fn $name:ident $parameters:tt -> $result:ident
-        for $($element:ident $(as $computed:ident)?),+ {
-            bound: $bound:ident,
-            opencl: $opencl:expr,
-            ordinary: $ordinary:expr,
-            $(thresholds: $thresholds:expr,)?
-        }
+        for $($element:ident $(as $computed:ident)?),+ { $($field:ident: $value:expr),* $(,)? }
     )+) => {
         /// The declarations of this family.
-        pub const BUILTINS: &[$crate::Builtin] = &[$($crate::Builtin {
-            name: stringify!($name),
-            summary: concat!($($doc),+).trim_ascii(),
-            inputs: $crate::gentype!(@inputs $parameters),
-            output: $crate::gentype!(@output $parameters),
-            result: $crate::gentype!(@kind $result),
-            variants: &[$(
-                <native::overloads::$name as $crate::Expansion<$crate::gentype!(@type $element)>>::VARIANT
-            ),+],
-            bound: $crate::Bound::$bound,
-            opencl: &$opencl,
-            ordinary: &$ordinary,
-            thresholds: $crate::gentype!(@first $(&$thresholds,)? &[],),
-        }),+];
+        pub const BUILTINS: &[$crate::Builtin] = &[$(native::overloads::$name::BUILTIN),+];
 
         /// This family as plain Rust functions.
         pub mod native {
@@ -89,36 +115,95 @@ macro_rules! gentype {
             $($crate::gentype!(@native [$($doc)+] $name $parameters $result);)+
         }
 
-        $($(
-            $crate::gentype!(@expansion $name $parameters $result $element [$($computed)? $element]);
-        )+)+
+        $(
+            impl native::overloads::$name {
+                const BUILTIN: $crate::Builtin = $crate::Builtin {
+                    $($field: $crate::gentype!(@field $field $value),)*
+                    ..$crate::Builtin {
+                        name: stringify!($name),
+                        summary: concat!($($doc),+).trim_ascii(),
+                        inputs: $crate::gentype!(@inputs $parameters),
+                        output: $crate::gentype!(@output $parameters),
+                        result: $crate::gentype!(@shape $result),
+                        variants: $crate::gentype!(@variants $name $($element)+),
+                        ..$crate::Builtin::DEFAULT
+                    }
+                };
+            }
+            $crate::gentype!(@expansions ($name $parameters $result) $([$element $($computed)?])+);
+        )+
     };
+
+    (@field bound $value:expr) => {{ use $crate::Bound::*; $value }};
+    (@field access $value:expr) => {{ use $crate::Access::*; $value }};
+    (@field name $value:expr) => { $value };
+    (@field numbered $value:expr) => { $value };
+    (@field $list:ident $value:expr) => { &$value };
 
     (@first $first:expr, $($rest:expr,)*) => { $first };
 
+    (@type char) => { i8 };
+    (@type uchar) => { u8 };
+    (@type short) => { i16 };
+    (@type ushort) => { u16 };
+    (@type int $(of $T:ty)?) => { i32 };
+    (@type uint $(of $T:ty)?) => { u32 };
+    (@type long) => { i64 };
+    (@type ulong) => { u64 };
     (@type half) => { $crate::f16 };
     (@type float) => { f32 };
     (@type double) => { f64 };
-    (@type gentype of $T:ty) => { $T };
+    (@type charn of $T:ty) => { i8 };
+    (@type ucharn of $T:ty) => { u8 };
+    (@type shortn of $T:ty) => { i16 };
+    (@type ushortn of $T:ty) => { u16 };
     (@type intn of $T:ty) => { i32 };
+    (@type uintn of $T:ty) => { u32 };
+    (@type longn of $T:ty) => { i64 };
+    (@type ulongn of $T:ty) => { u64 };
+    (@type halfn of $T:ty) => { $crate::f16 };
+    (@type floatn of $T:ty) => { f32 };
+    (@type doublen of $T:ty) => { f64 };
+    (@type truth of $T:ty) => { bool };
+    (@type gentype of $T:ty) => { $T };
+    (@type sgentype of $T:ty) => { $T };
+    (@type gentypem of $T:ty) => { $T };
+    (@type igentype of $T:ty) => { <$T as $crate::Element>::Signed };
     (@type ugentype of $T:ty) => { <$T as $crate::Element>::Unsigned };
+    (@type wide of $T:ty) => { <$T as $crate::Element>::Wide };
+    (@type [$kind:ident] of $T:ty) => { $crate::gentype!(@type $kind of $T) };
 
-    (@kind gentype) => { $crate::Kind::Gentype };
-    (@kind intn) => { $crate::Kind::Int };
-    (@kind ugentype) => { $crate::Kind::Unsigned };
+    (@array sgentype of $T:ty, $N:ident) => { $T };
+    (@array int of $T:ty, $N:ident) => { i32 };
+    (@array uint of $T:ty, $N:ident) => { u32 };
+    (@array $kind:tt of $T:ty, $N:ident) => { [$crate::gentype!(@type $kind of $T); $N] };
 
-    (@parameter $name:ident $kind:ident $($scalar:ident)?) => {
-        $crate::Parameter {
+    (@shape sgentype) => { $crate::Shape::Scalar };
+    (@shape int) => { $crate::Shape::Scalar };
+    (@shape uint) => { $crate::Shape::Scalar };
+    (@shape [gentypem]) => { $crate::Shape::Table };
+    (@shape [$kind:ident]) => { $crate::Shape::Whole };
+    (@shape $kind:ident scalar) => { $crate::Shape::LanesOrScalar };
+    (@shape $kind:ident) => { $crate::Shape::Lanes };
+
+    (@inputs ($($name:ident: $kind:tt $(| $scalar:ident)?),+ $(; $($output:tt)+)?)) => {
+        &[$($crate::Parameter {
             name: stringify!($name),
-            kind: $crate::gentype!(@kind $kind),
-            also_scalar: !stringify!($($scalar)?).is_empty(),
-        }
+            shape: $crate::gentype!(@shape $kind $($scalar)?),
+        }),+]
     };
-    (@inputs ($($name:ident: $kind:ident $(| $scalar:ident)?),+ $(; $($output:tt)+)?)) => {
-        &[$($crate::gentype!(@parameter $name $kind $($scalar)?)),+]
+    (@output ($($_name:ident: $($_kind:tt)|+),+ $(; $name:ident: *$kind:ident)?)) => {
+        $crate::gentype!(@first $(Some(stringify!($name)),)? None,)
     };
-    (@output ($($_name:ident: $($_kind:ident)|+),+ $(; $name:ident: *$kind:ident)?)) => {
-        $crate::gentype!(@first $(Some($crate::gentype!(@parameter $name $kind)),)? None,)
+
+    (@variants $name:ident integers) => {
+        $crate::gentype!(@variants $name char uchar short ushort int uint long ulong)
+    };
+    (@variants $name:ident numbers) => {
+        $crate::gentype!(@variants $name char uchar short ushort int uint long ulong half float double)
+    };
+    (@variants $name:ident $($element:ident)+) => {
+        &[$(<native::overloads::$name as $crate::Expansion<$crate::gentype!(@type $element)>>::VARIANT),+]
     };
 
     (@native [$($doc:literal)+] $name:ident
@@ -134,35 +219,81 @@ macro_rules! gentype {
         where
             overloads::$name: $crate::Expansion<T>,
         {
-            use $crate::{Element, Expansion, Native};
-            let results = overloads::$name::run::<Native>(&[$($input.to_raw()),+]);
+            use $crate::{Element, Expansion, Lanes, Native};
+            let results = overloads::$name::run::<Native>(&[$(Lanes::new(&[$input.to_raw()], 0)),+]);
             (Element::from_raw(results.0) $(, Element::from_raw(results.1.expect(stringify!($output))))?)
         }
     };
-
-    (@expansion $name:ident
-        ($($input:ident: $kind:ident $(| $scalar:ident)?),+ $(; $output:ident: *$pointee:ident)?)
-        $result:ident $element:ident [$computed:ident $($_element:ident)?]
-    ) => {
-        impl $crate::Expansion<$crate::gentype!(@type $element)> for native::overloads::$name {
-            #[inline]
-            #[allow(unused_parens)]
-            fn run<B: $crate::Instance>(inputs: &[B::Raw]) -> (B::Raw, Option<B::Raw>) {
-                use $crate::{Val, Value};
-                type T = $crate::gentype!(@type $element);
-                let &[$($input),+] = inputs else {
-                    panic!(concat!("wrong number of inputs for ", stringify!($name)))
-                };
-                let (result $(, $output)?) = $name::<Val<B, $crate::gentype!(@type $computed)>>(
-                    $(Val::<B, $crate::gentype!(@type $kind of T)>::from_raw($input).convert()),+
-                );
-                (
-                    result.convert::<Val<B, $crate::gentype!(@type $result of T)>>().raw(),
-                    $crate::gentype!(@first $(
-                        Some($output.convert::<Val<B, $crate::gentype!(@type $pointee of T)>>().raw()),
-                    )? None,),
-                )
-            }
+    (@native [$($doc:literal)+] $name:ident ($($input:ident: $kind:tt),+) $result:ident) => {
+        $(#[doc = $doc])+
+        #[inline]
+        pub fn $name<T: $crate::Element, const N: usize>(
+            $($input: $crate::gentype!(@array $kind of T, N)),+
+        ) -> $crate::gentype!(@array $result of T, N)
+        where
+            overloads::$name: $crate::Expansion<T>,
+        {
+            use $crate::{Elements, Expansion, Lanes, Native};
+            const { assert!(overloads::$name::BUILTIN.has_width(N), "no overload has this width") };
+            $(let $input = $input.to_lanes();)+
+            Elements::from_lanes(|position| {
+                overloads::$name::run::<Native>(&[$(Lanes::new($input.as_ref(), position)),+]).0
+            })
         }
+    };
+
+    (@expansions $signature:tt [integers]) => {
+        $crate::gentype!(@expansions $signature [char] [uchar] [short] [ushort] [int] [uint] [long] [ulong]);
+    };
+    (@expansions $signature:tt [numbers]) => {
+        $crate::gentype!(@expansions $signature [integers]);
+        $crate::gentype!(@expansions $signature [half] [float] [double]);
+    };
+    (@expansions $signature:tt $([$element:ident $($computed:ident)?])+) => {
+        $($crate::gentype!(@expansion $signature $element [$($computed)? $element]);)+
+    };
+    (@expansion
+        (
+            $name:ident
+            ($($input:ident: $kind:tt $(| $scalar:ident)?),+ $(; $output:ident: *$pointee:ident)?)
+            $result:ident
+        )
+        $element:ident [$computed:ident $($_element:ident)?]
+    ) => {
+        const _: () = {
+            use $crate::{Element, Instance, Scalar, Val, Value};
+            type T = $crate::gentype!(@type $element);
+
+            impl $crate::Expansion<T> for native::overloads::$name {
+                const INPUTS: &[Scalar] = &[$(<$crate::gentype!(@type $kind of T) as Element>::TYPE),+];
+                const RESULTS: &[Scalar] = &[
+                    <$crate::gentype!(@type $result of T) as Element>::TYPE,
+                    $(<$crate::gentype!(@type $pointee of T) as Element>::TYPE)?
+                ];
+
+                #[inline]
+                #[allow(unused_parens)]
+                fn run<B: Instance>(inputs: &[B::Argument<'_>]) -> (B::Raw, Option<B::Raw>) {
+                    let &[$($input),+] = inputs else {
+                        panic!(concat!("wrong number of inputs for ", stringify!($name)))
+                    };
+                    let (result $(, $output)?) = $name::<Val<B, $crate::gentype!(@type $computed)>>(
+                        $($crate::gentype!(@argument $input: $kind of T in B)),+
+                    );
+                    (
+                        result.convert::<Val<B, $crate::gentype!(@type $result of T)>>().raw(),
+                        $crate::gentype!(@first $(
+                            Some($output.convert::<Val<B, $crate::gentype!(@type $pointee of T)>>().raw()),
+                        )? None,),
+                    )
+                }
+            }
+        };
+    };
+    (@argument $input:ident: [$kind:ident] of $T:ident in $B:ident) => {
+        $crate::Whole::<$B, $crate::gentype!(@type $kind of $T)>::new($input)
+    };
+    (@argument $input:ident: $kind:ident of $T:ident in $B:ident) => {
+        $crate::Val::<$B, $crate::gentype!(@type $kind of $T)>::from_raw($B::own($input)).convert()
     };
 }

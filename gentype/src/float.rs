@@ -33,9 +33,6 @@ fn without_rounder<F: Float>(sum: F) -> (F, F::Int) {
 pub trait Float:
     Value + From<f64> + FloatOperators<Self> + FloatOperators<f64> + Neg<Output = Self>
 {
-    /// The signed integer of the same size.
-    type Int: Int<Instance = Self::Instance, Mask = Self::Mask>;
-
     /// The precision in bits, the implicit one included.
     const DIGITS: i64 = Self::TYPE.digits();
     /// The number of stored mantissa bits.
@@ -209,6 +206,15 @@ pub trait Float:
         self * Self::from_bits(first) * Self::from_bits(second)
     }
 
+    /// The power of two at or below a magnitude, and its reciprocal, both kept normal. That scales
+    /// any finite number to below 4, and a normal one to at least 1.
+    #[inline]
+    fn binade(self) -> (Self, Self) {
+        let unit = Self::from_bits(self.to_bits() & Self::EXPONENT_MASK)
+            .confine(Self::MIN_NORMAL, Self::pow2(Self::EMAX - 1));
+        (unit, Self::from_bits((Self::from(1.0).to_bits() << 1) - unit.to_bits()))
+    }
+
     /// `(m, e)` with `|self| = m * 2^e` and `m` in [1, 2), for finite, non-zero `self`. It works
     /// on bits, so that it sees subnormals on devices that flush them.
     #[inline]
@@ -227,8 +233,6 @@ pub trait Float:
 }
 
 impl<B: Instance, T: FloatElement> Float for Val<B, T> {
-    type Int = Val<B, T::Int>;
-
     #[inline]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
         let operands = [self, factor.into(), addend.into()];

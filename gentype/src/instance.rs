@@ -26,6 +26,20 @@ pub enum Op {
     Round(Direction),
     /// The hardware's approximation, of a `float`. Needs [`Capability::Estimates`].
     Estimate(Estimate),
+    /// `a + b`, kept in the range of its integer type. Needs [`Capability::IntegerInstructions`].
+    AddSaturating,
+    /// `a - b`, likewise.
+    SubSaturating,
+    /// The upper half of the double-size `a * b`. For 64 bits, needs the same.
+    MulHigh,
+    /// The bits of `a` in reverse order. Needs the same.
+    ReverseBits,
+    /// The number of set bits.
+    CountOnes,
+    /// The number of zeros above the highest set bit; the size for 0.
+    LeadingZeros,
+    /// The number of zeros below the lowest set bit; the size for 0.
+    TrailingZeros,
     /// `a & b`.
     And,
     /// `a | b`.
@@ -48,9 +62,14 @@ pub enum Op {
     Select,
     /// The same bits as another type of the same size.
     Bitcast,
-    /// Integer to integer (wrapping), or anything to float (rounding). Half needs
-    /// [`Capability::HalfConversion`].
+    /// Integer to integer (wrapping), anything to float (to nearest), or a float that is in range
+    /// to integer (toward zero). Half needs [`Capability::HalfConversion`].
     Convert,
+    /// Any float to integer, toward zero and saturating; NaN gives 0. Needs
+    /// [`Capability::SaturatingConversion`].
+    ConvertSaturating,
+    /// Float to half, in a direction. Needs [`Capability::DirectedNarrowing`].
+    Narrow(Direction),
 }
 
 /// Which neighbour to round to.
@@ -98,18 +117,27 @@ pub enum Capability {
     Sqrt,
     /// Rounding a float to an integer.
     Rounding,
+    /// Saturating sums, bit reversal, and the upper half of a product of longs.
+    IntegerInstructions,
+    /// Conversion from float to integer that saturates.
+    SaturatingConversion,
+    /// Conversion from float to half in every direction.
+    DirectedNarrowing,
     /// Every [`Estimate`].
     Estimates,
 }
 
 impl Capability {
     /// Every capability.
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 9] = [
         Self::Fma,
         Self::HalfFma,
         Self::HalfConversion,
         Self::Sqrt,
         Self::Rounding,
+        Self::IntegerInstructions,
+        Self::SaturatingConversion,
+        Self::DirectedNarrowing,
         Self::Estimates,
     ];
 }
@@ -130,6 +158,8 @@ pub type Raw<T> = <<T as Bundle>::Instance as Instance>::Raw;
 pub trait Instance: Copy + 'static {
     /// An untyped value.
     type Raw: Copy;
+    /// An untyped argument, with all its lanes.
+    type Argument<'a>: Copy;
 
     /// Whether the operations that need `capability` may be used.
     fn has(capability: Capability) -> bool;
@@ -139,6 +169,18 @@ pub trait Instance: Copy + 'static {
 
     /// Applies `op` to operands of type `from` (but for a select's mask), giving type `to`.
     fn apply(op: Op, from: Scalar, to: Scalar, operands: &[Self::Raw]) -> Self::Raw;
+
+    /// The number of lanes of an argument.
+    fn width(argument: Self::Argument<'_>) -> u32;
+
+    /// In each lane, the same lane of an argument.
+    fn own(argument: Self::Argument<'_>) -> Self::Raw;
+
+    /// In each lane its number, as a `scalar`.
+    fn position(argument: Self::Argument<'_>, scalar: Scalar) -> Self::Raw;
+
+    /// In each lane, the lane of an argument at `index`, which is in range.
+    fn pick(argument: Self::Argument<'_>, index: Self::Raw) -> Self::Raw;
 
     /// `entries[index]` in each lane. The index, also of type `scalar`, is in range.
     fn lookup(

@@ -3,7 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
 
 use crate::value::apply;
-use crate::{Instance, IntElement, Op, Val, Value};
+use crate::{Capability, Instance, IntElement, Op, Val, Value, soft};
 
 /// The binary operators of an integer, with `R` on the right.
 pub trait IntOperators<R>:
@@ -18,11 +18,21 @@ pub trait IntOperators<R>:
 {
 }
 
+#[inline]
+fn has_instructions<I: Int>() -> bool {
+    I::Instance::has(Capability::IntegerInstructions)
+}
+
 /// An integer. Arithmetic wraps, and shifts take their count modulo the size, as in OpenCL C: no
 /// operation is undefined for any input. Literals are `i64`s, cut to size.
 pub trait Int:
     Value + From<i64> + IntOperators<Self> + IntOperators<i64> + Neg<Output = Self> + Not<Output = Self>
 {
+    /// The least value, as a literal.
+    const LEAST: i64 = Self::TYPE.limits().0 as i64;
+    /// The greatest value, as a literal.
+    const GREATEST: i64 = Self::TYPE.limits().1 as i64;
+
     /// `self >> count`, shifting zeros in whatever the type's sign.
     fn shr_unsigned(self, count: impl Into<Self>) -> Self;
 
@@ -38,6 +48,60 @@ pub trait Int:
         let ((a1, a0), (b1, b0)) = (digits(self), digits(other));
         let (carry, middle) = digits(a1 * b0 + (a0 * b0).shr_unsigned(half));
         a1 * b1 + carry + (a0 * b1 + middle).shr_unsigned(half)
+    }
+
+    /// The upper half of the double-size product.
+    #[inline]
+    fn mul_high(self, other: Self) -> Self {
+        match Self::BITS < 64 || has_instructions::<Self>() {
+            true => apply(Op::MulHigh, [self, other]),
+            false => soft::mul_high(self, other),
+        }
+    }
+
+    /// The value in range that is nearest to `self + other`.
+    #[inline]
+    fn add_saturating(self, other: Self) -> Self {
+        match has_instructions::<Self>() {
+            true => apply(Op::AddSaturating, [self, other]),
+            false => soft::add_saturating(self, other),
+        }
+    }
+
+    /// The value in range that is nearest to `self - other`.
+    #[inline]
+    fn sub_saturating(self, other: Self) -> Self {
+        match has_instructions::<Self>() {
+            true => apply(Op::SubSaturating, [self, other]),
+            false => soft::sub_saturating(self, other),
+        }
+    }
+
+    /// The bits in reverse order.
+    #[inline]
+    fn reversed_bits(self) -> Self {
+        match has_instructions::<Self>() {
+            true => apply(Op::ReverseBits, [self]),
+            false => soft::reverse_bits(self),
+        }
+    }
+
+    /// The number of set bits.
+    #[inline]
+    fn ones(self) -> Self {
+        apply(Op::CountOnes, [self])
+    }
+
+    /// The number of zeros above the highest set bit; the size for 0.
+    #[inline]
+    fn zeros_above(self) -> Self {
+        apply(Op::LeadingZeros, [self])
+    }
+
+    /// The number of zeros below the lowest set bit; the size for 0.
+    #[inline]
+    fn zeros_below(self) -> Self {
+        apply(Op::TrailingZeros, [self])
     }
 
     /// Whether the lowest bit is set.

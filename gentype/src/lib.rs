@@ -12,6 +12,7 @@ extern crate std;
 
 mod builtin;
 mod bundle;
+mod convert;
 mod data;
 mod double_word;
 mod element;
@@ -25,18 +26,23 @@ mod native;
 pub mod record;
 mod soft;
 mod value;
+mod vector;
 
-pub use builtin::{Bound, Builtin, Kind, Parameter, Variant};
+pub use builtin::{Access, Bound, Builtin, Parameter, Shape, Variant, WIDTHS};
 pub use bundle::Bundle;
+pub use convert::Number;
 pub use data::{Constant, PerFormat, Polynomial, Table, WidePolynomial, Words};
 pub use double_word::DoubleWord;
 pub use element::{Element, FloatElement, IntElement, Scalar};
 #[doc(hidden)]
-pub use expand::Expansion;
+pub use expand::{Elements, Expansion};
 pub use float::Float;
 pub use half::f16;
 pub use instance::{Capability, Direction, Estimate, Frequency, Instance, Op, Raw};
 pub use int::Int;
 pub use mask::{Mask, repeat};
-pub use native::Native;
-pub use value::{Val, Value};
+pub use native::{Lanes, Native};
+pub use value::{Of, Val, Value};
+pub use vector::Vector;
+#[doc(hidden)]
+pub use vector::Whole;

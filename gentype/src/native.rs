@@ -7,6 +7,21 @@ use crate::{Bundle, Capability, Element, Frequency, Instance, Op, Scalar};
 #[derive(Clone, Copy)]
 pub struct Native;
 
+/// The bit patterns of an argument, and the number of the lane that is being computed.
+#[derive(Clone, Copy, Debug)]
+pub struct Lanes<'a> {
+    bits: &'a [u64],
+    position: usize,
+}
+
+impl<'a> Lanes<'a> {
+    /// One pattern stands for every lane.
+    #[inline(always)]
+    pub fn new(bits: &'a [u64], position: usize) -> Self {
+        Self { bits, position }
+    }
+}
+
 /// Where `libm` uses the instruction. Its software `fmaf` rounds some subnormal results twice.
 const HARDWARE_FMA: bool = cfg!(any(
     all(target_arch = "x86_64", target_feature = "fma"),
@@ -41,27 +56,28 @@ float_operations!(on_floats, f32, sqrtf, fmaf);
 float_operations!(on_doubles, f64, sqrt, fma);
 
 #[inline(always)]
-fn on_integers(op: Op, scalar: Scalar, a: u64, b: u64) -> u64 {
+fn on_integers(op: Op, scalar: Scalar, operands: &[u64]) -> u64 {
+    let (a, b) = (operands[0], operands[operands.len() - 1]);
+    let (x, y) = (scalar.integer(a), scalar.integer(b));
     scalar.truncate(match op {
         Op::Add => a.wrapping_add(b),
         Op::Sub => a.wrapping_sub(b),
         Op::Mul => a.wrapping_mul(b),
+        Op::MulHigh => (x.wrapping_mul(y) >> scalar.bits()) as u64,
+        Op::CountOnes => a.count_ones().into(),
+        Op::LeadingZeros => (a.leading_zeros() - (64 - scalar.bits())).into(),
+        Op::TrailingZeros => a.trailing_zeros().min(scalar.bits()).into(),
         Op::And => a & b,
         Op::Or => a | b,
         Op::Xor => a ^ b,
         Op::Shl => a << b,
-        Op::Shr => (integer(scalar, a) >> b) as u64,
+        Op::Shr => (x >> b) as u64,
         Op::Eq => (a == b).into(),
         Op::Ne => (a != b).into(),
-        Op::Lt => (integer(scalar, a) < integer(scalar, b)).into(),
-        Op::Le => (integer(scalar, a) <= integer(scalar, b)).into(),
+        Op::Lt => (x < y).into(),
+        Op::Le => (x <= y).into(),
         _ => unreachable!("not an operation on integers"),
     })
-}
-
-#[inline(always)]
-fn integer(scalar: Scalar, bits: u64) -> i128 {
-    if scalar.is_signed() { scalar.sign_extend(bits).into() } else { bits.into() }
 }
 
 #[inline(always)]
@@ -69,15 +85,18 @@ fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
     match to {
         // Not through a double, which would round a long twice.
         Scalar::Float if from.bits() == 64 && !from.is_float() => {
-            (integer(from, bits) as f32).to_raw()
+            (from.integer(bits) as f32).to_raw()
         }
         _ if to.is_float() => to.encode(from.decode(bits)),
-        _ => to.truncate(integer(from, bits) as u64),
+        Scalar::ULong if from.is_float() => from.decode(bits) as u64,
+        _ if from.is_float() => to.encode(from.decode(bits)),
+        _ => to.truncate(from.integer(bits) as u64),
     }
 }
 
 impl Instance for Native {
     type Raw = u64;
+    type Argument<'a> = Lanes<'a>;
 
     #[inline(always)]
     fn has(capability: Capability) -> bool {
@@ -101,8 +120,28 @@ impl Instance for Native {
             (Op::Convert, _) => convert(from, to, operands[0]),
             (_, Scalar::Float) => on_floats(op, operands),
             (_, Scalar::Double) => on_doubles(op, operands),
-            _ => on_integers(op, from, operands[0], operands[1]),
+            _ => on_integers(op, from, operands),
         }
+    }
+
+    #[inline(always)]
+    fn width(argument: Lanes) -> u32 {
+        argument.bits.len() as u32
+    }
+
+    #[inline(always)]
+    fn own(Lanes { bits, position }: Lanes) -> u64 {
+        bits[if bits.len() == 1 { 0 } else { position }]
+    }
+
+    #[inline(always)]
+    fn position(argument: Lanes, _: Scalar) -> u64 {
+        argument.position as u64
+    }
+
+    #[inline(always)]
+    fn pick(argument: Lanes, index: u64) -> u64 {
+        argument.bits[index as usize]
     }
 
     #[inline]

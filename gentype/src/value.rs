@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use crate::{Bundle, Capability, Element, Instance, Mask, Op, Raw, Scalar, soft};
+use crate::{Bundle, Capability, Element, Instance, Int, Mask, Op, Raw, Scalar, soft};
 
 /// One or more lanes of one element type.
 pub trait Value: Bundle + 'static {
@@ -12,6 +12,8 @@ pub trait Value: Bundle + 'static {
     const BITS: i64 = Self::TYPE.bits() as i64;
     /// What a comparison gives.
     type Mask: Mask<Instance = Self::Instance>;
+    /// The signed integer of the same size.
+    type Int: Int<Instance = Self::Instance, Mask = Self::Mask>;
 
     /// Forgets the type.
     fn raw(self) -> Raw<Self>;
@@ -83,7 +85,7 @@ pub trait Value: Bundle + 'static {
     }
 
     /// Integer to integer, wrapping; or to a float, rounding to nearest. Half converts only to
-    /// and from float, and no float converts to an integer: that is undefined out of range.
+    /// and from float, and no float to an integer: [`Number`](crate::Number) does those.
     #[inline]
     fn convert<To: Value<Instance = Self::Instance>>(self) -> To {
         let in_software = || !Self::Instance::has(Capability::HalfConversion);
@@ -95,7 +97,10 @@ pub trait Value: Bundle + 'static {
             (Scalar::Float, Scalar::Half) if in_software() => {
                 To::from_raw(soft::narrow::<Self::Instance>(Val::from_raw(self.raw())).raw())
             }
-            _ => apply(Op::Convert, [self]),
+            (from, to) => {
+                debug_assert!(to.is_float() || !from.is_float(), "out of range, this is poison");
+                apply(Op::Convert, [self])
+            }
         }
     }
 }
@@ -130,6 +135,9 @@ pub(crate) fn compute<T: Value, R: Value<Instance = T::Instance>, const N: usize
 #[derive(Clone, Copy)]
 pub struct Val<B: Instance, T>(B::Raw, PhantomData<T>);
 
+/// Lanes of `T` in the instance of `V`.
+pub type Of<V, T> = Val<<V as Bundle>::Instance, T>;
+
 impl<B: Instance, T: Element> Val<B, T> {
     #[inline]
     pub(crate) fn constant(bits: u64) -> Self {
@@ -140,6 +148,7 @@ impl<B: Instance, T: Element> Val<B, T> {
 impl<B: Instance, T: Element> Value for Val<B, T> {
     const TYPE: Scalar = T::TYPE;
     type Mask = Val<B, bool>;
+    type Int = Val<B, T::Signed>;
 
     #[inline]
     fn raw(self) -> B::Raw {

@@ -6,39 +6,40 @@ use oxclc::eval::{Evaluation, Number};
 use oxclc::{Builtin, Overload, Toolchain};
 
 pub fn list(out: &mut impl Write) -> Result<()> {
-    let line = |builtin: &Builtin| writeln!(out, "{:<14} {}", builtin.name, builtin.summary);
+    let line = |builtin: &Builtin| writeln!(out, "{:<30} {}", builtin.name, builtin.summary);
     oxclc::builtins().into_iter().try_for_each(line)
 }
 
 pub fn show(
     out: &mut impl Write,
-    builtin: &'static Builtin,
+    builtins: &[&'static Builtin],
     toolchain: Option<&Toolchain>,
 ) -> Result<()> {
-    writeln!(
-        out,
-        "{}: {}\n\ntype    our bound          OpenCL's limit",
-        builtin.name, builtin.summary
-    )?;
-    for (variant, &opencl) in builtin.variants.iter().zip(builtin.opencl) {
-        let ours = bound(builtin.bound.ulp(variant.element));
-        writeln!(out, "{:<7} {ours:<18} {}", variant.element.name(), bound(opencl))?;
-    }
-    writeln!(out)?;
-    let overloads = Overload::of(builtin);
-    for overload in &overloads {
-        match toolchain.map(|toolchain| overload.symbols(toolchain.target().architecture)) {
-            Some(symbols) => writeln!(out, "{overload};  // {}", symbols.join(", "))?,
-            None => writeln!(out, "{overload};")?,
+    for builtin in builtins {
+        let (name, summary) = (builtin.name, builtin.summary);
+        writeln!(out, "{name}: {summary}\n\ntype    our bound          OpenCL's limit")?;
+        for element in builtin.variants.iter().map(|variant| variant.element) {
+            let [ours, opencl] =
+                [builtin.bound.ulp(element), builtin.opencl_limit(element)].map(bound);
+            writeln!(out, "{:<7} {ours:<18} {opencl}", element.name())?;
         }
+        writeln!(out)?;
+        for overload in Overload::of(builtin) {
+            match toolchain.map(|toolchain| overload.symbols(toolchain.target())) {
+                Some(symbols) => writeln!(out, "{overload};  // {}", symbols.join(", "))?,
+                None => writeln!(out, "{overload};")?,
+            }
+        }
+        writeln!(out)?;
     }
-    toolchain.map_or(Ok(()), |toolchain| write!(out, "\n{}", toolchain.ir(&overloads)))
+    let overloads: Vec<_> = builtins.iter().copied().flat_map(Overload::of).collect();
+    toolchain.map_or(Ok(()), |toolchain| write!(out, "{}", toolchain.ir(&overloads)))
 }
 
 fn bound(ulp: f64) -> String {
     match ulp {
-        0.5 => "correctly rounded".into(),
-        f64::INFINITY => "none".into(),
+        0.5 => "exactly rounded".into(),
+        f64::INFINITY => "none in ULP".into(),
         _ => format!("{ulp} ULP"),
     }
 }

@@ -91,7 +91,7 @@ impl Command {
             Self::List => describe::list(out)?,
             Self::Show { builtin, machine } => {
                 let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;
-                describe::show(out, oxclc::builtin(&builtin)?, toolchain.as_ref())?;
+                describe::show(out, &oxclc::find(&builtin)?, toolchain.as_ref())?;
             }
         }
         Ok(ExitCode::SUCCESS)

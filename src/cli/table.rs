@@ -22,22 +22,12 @@ pub struct Table<'a, W> {
 }
 
 impl<'a, W: Write> Table<'a, W> {
-    /// `skipped` are the types that the device lacks.
-    pub fn start(
-        out: &'a mut W,
-        json: bool,
-        verifier: &Verifier,
-        skipped: BTreeSet<&'static str>,
-    ) -> Result<Self> {
+    pub fn start(out: &'a mut W, json: bool, verifier: &Verifier) -> Result<Self> {
         let (device, builtins) =
             (verifier.device.to_string(), if verifier.own { "device" } else { "oxclc" });
         if !json {
             let whose = if verifier.own { "The device's own" } else { "oxclc's" };
-            writeln!(out, "{whose} builtins on {device}; errors and limits in ULP.")?;
-            skipped
-                .iter()
-                .try_for_each(|name| writeln!(out, "Skipped: {name}, which this device lacks."))?;
-            writeln!(out)?;
+            writeln!(out, "{whose} builtins on {device}; errors and limits in ULP.\n")?;
             line(
                 out,
                 ["builtin", "type", "error", "bound", "OpenCL", "inputs", "result", "worst input"],
@@ -48,8 +38,14 @@ impl<'a, W: Write> Table<'a, W> {
                 [14, 6, 9, 5, 6, 10, 6, 11].map(|n| "-".repeat(n + 2) + "|").concat()
             )?;
         }
-        let document = Document { device, builtins, skipped, passed: true, results: Vec::new() };
+        let (skipped, results) = Default::default();
+        let document = Document { device, builtins, skipped, passed: true, results };
         Ok(Self { out, json, document })
+    }
+
+    /// Notes a type or a builtin that the device lacks.
+    pub fn skip(&mut self, name: &'static str) {
+        self.document.skipped.insert(name);
     }
 
     pub fn row(&mut self, report: Report) -> Result<()> {
@@ -87,6 +83,9 @@ impl<'a, W: Write> Table<'a, W> {
             let results = &self.document.results;
             let passed = results.iter().filter(|report| report.passed).count();
             writeln!(self.out, "\n{passed} of {} passed.", results.len())?;
+            for name in &self.document.skipped {
+                writeln!(self.out, "Skipped: {name}, which this device lacks.")?;
+            }
         }
         Ok(self.document.passed)
     }

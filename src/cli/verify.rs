@@ -1,20 +1,20 @@
 //! The `verify` command.
 
-use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::Device;
-use oxclc::verify::{Journal, PARTS, Verifier, can_sweep};
+use oxclc::verify::{Job, Journal, PARTS, Verifier, can_sweep};
 
 use super::Outcome;
 use super::table::Table;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Their names in OpenCL C [default: all]
+    /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert
+    /// and memory [default: all]
     #[arg(value_name = "BUILTIN")]
     builtins: Vec<String>,
     /// Part of a device's or its platform's name [default: the first device]
@@ -26,7 +26,7 @@ pub struct Options {
     /// How many random inputs to try for each builtin and type
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u32).range(..=20_000_000))]
     samples: u32,
-    /// Also try all 2^32 inputs of each unary float builtin
+    /// Also try all 2^32 inputs of each math builtin of one float
     #[arg(long)]
     exhaustive: bool,
     /// Do only share I of N of those inputs, such as 1/4
@@ -44,37 +44,42 @@ impl Options {
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
         let builtins = match &self.builtins[..] {
             [] => oxclc::builtins(),
-            names => names.iter().map(|name| oxclc::builtin(name)).collect::<Result<_, _>>()?,
+            names => {
+                names.iter().map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat()
+            }
         };
         let device = Device::find(self.device.as_deref().unwrap_or_default())?;
         let verifier = Verifier { device, own: self.own, samples: self.samples as usize };
-        let variants = builtins
-            .iter()
-            .flat_map(|&builtin| builtin.variants.iter().map(move |v| (builtin, v.element)));
-        let (jobs, lacking): (Vec<_>, Vec<_>) =
-            variants.partition(|&(_, element)| verifier.covers(element));
-        let skipped: BTreeSet<_> = lacking.into_iter().map(|(_, element)| element.name()).collect();
+        let journal = self.exhaustive.then(|| Journal::open(&self.state)).transpose()?;
+        let mut table = Table::start(out, self.json, &verifier)?;
+        let mut jobs: Vec<Job> =
+            builtins.iter().flat_map(|&b| b.variants.iter().map(move |v| (b, v))).collect();
+        jobs.retain(|&job| verifier.lacks(job).map(|lacking| table.skip(lacking.name())).is_none());
 
         let (index, shards) = self.shard.unwrap_or((1, 1));
         let parts: Vec<_> = (0..PARTS).filter(|part| part % shards == index - 1).collect();
-        let journal = self.exhaustive.then(|| Journal::open(&self.state)).transpose()?;
-        let journal_for =
-            |builtin, element| journal.as_ref().filter(|_| can_sweep(builtin, element));
-        let steps = jobs.iter().map(|&(builtin, element)| {
-            1 + journal_for(builtin, element).map_or(0, |_| parts.len())
-        });
+        let journal_for = |job| journal.as_ref().filter(|_| can_sweep(job));
+        let steps = jobs.iter().map(|&job| 1 + journal_for(job).map_or(0, |_| parts.len()));
         let style = ProgressStyle::with_template("{msg:21} {wide_bar} {percent}%, {eta} left")?;
         let bar = ProgressBar::new(steps.sum::<usize>() as u64).with_style(style);
 
-        let mut table = Table::start(out, self.json, &verifier, skipped)?;
-        for (builtin, element) in jobs {
-            bar.set_message(format!("{} {}", builtin.name, element.name()));
-            let report = match journal_for(builtin, element) {
-                Some(journal) => verifier.sweep(builtin, &parts, journal, || bar.inc(1))?,
-                None => verifier.sample(builtin, element)?,
+        for batch in verifier.batches(&jobs) {
+            bar.set_message(batch[0].0.name);
+            let reports = match verifier.sample(batch) {
+                Err(oxclc::Error::Refused { .. }) if self.own => {
+                    table.skip(batch[0].0.name);
+                    continue;
+                }
+                reports => reports?,
             };
-            bar.inc(1);
-            bar.suspend(|| table.row(report))?;
+            for (&job, mut report) in batch.iter().zip(reports) {
+                if let Some(journal) = journal_for(job) {
+                    bar.set_message(job.0.name);
+                    report = verifier.sweep((job, report), &parts, journal, || bar.inc(1))?;
+                }
+                bar.inc(1);
+                bar.suspend(|| table.row(report))?;
+            }
         }
         bar.finish_and_clear();
         Ok(if table.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })

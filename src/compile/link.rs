@@ -32,7 +32,7 @@ impl Toolchain {
         let unlinked = run(compile().args(NO_PASSES).args(["-S", "-emit-llvm", "-o", "-"]))?;
         let unlinked = text(&unlinked.stdout);
         let called = signatures(&unlinked, "declare ");
-        let symbols = |overload: &Overload| overload.symbols(self.target().architecture);
+        let symbols = |overload: &Overload| overload.symbols(self.target());
         let needed =
             overloads.iter().filter(|o| symbols(o).iter().any(|name| called.contains_key(&**name)));
         let ir = self.ir(&needed.copied().collect::<Vec<_>>());

@@ -11,8 +11,14 @@ use crate::{Architecture, Error, Overload, Result, Target};
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
 
 /// What the library has on every target, though clang does not offer it on all.
-const EXTENSIONS: &str =
-    "-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_generic_address_space";
+const EXTENSIONS: [&str; 6] = [
+    "-Xclang",
+    "-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_generic_address_space",
+    "-Dcl_khr_extended_bit_ops=1",
+    "-Dcl_khr_integer_dot_product=1",
+    "-D__opencl_c_integer_dot_product_input_4x8bit=1",
+    "-D__opencl_c_integer_dot_product_input_4x8bit_packed=1",
+];
 
 /// A clang and a target.
 #[derive(Clone, Debug)]
@@ -143,7 +149,7 @@ fn machine_options(clang: &Clang, architecture: Architecture, cpu: Option<&str>)
         },
         _ => vec![],
     };
-    others.extend(["-Xclang", EXTENSIONS]);
+    others.extend(["-Qunused-arguments"].iter().chain(&EXTENSIONS));
     let cpu = cpu.map(|cpu| format!("{flag}={cpu}"));
     cpu.into_iter().chain(others.into_iter().map(String::from)).collect()
 }

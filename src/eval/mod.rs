@@ -7,7 +7,7 @@ pub use number::{Number, literal};
 use parse::Expression;
 
 use crate::device::Device;
-use crate::harness::{Column, Harness};
+use crate::harness::{BLOCK, Column, Harness};
 use crate::{AddressSpace, Error, Overload, Result};
 
 /// The value of an expression.
@@ -42,22 +42,20 @@ fn reduce(expression: &Expression, device: Option<&Device>) -> Result<Evaluation
 
 fn call(name: &str, arguments: &[Number], device: Option<&Device>) -> Result<Evaluation> {
     let overload = resolve(name, arguments)?;
-    let lanes = overload.lanes as usize;
-    let column = |(argument, scalar): (&Number, _)| {
-        Column::new(scalar, argument.convert(scalar).lanes.into_iter().cycle().take(lanes))
+    let column = |(argument, &scalar): (&Number, _)| {
+        Column::new(scalar, argument.convert(scalar).lanes.into_iter().cycle().take(BLOCK))
     };
-    let types = overload.builtin.input_types(overload.element());
-    let inputs: Vec<_> = arguments.iter().zip(types).map(column).collect();
+    let inputs: Vec<_> = arguments.iter().zip(overload.variant.inputs).map(column).collect();
 
     let results = match device {
         Some(device) => Harness::new(device, vec![overload], false)?.run(0, &inputs)?,
-        None => crate::harness::natively(overload.builtin, overload.element(), &inputs),
+        None => crate::harness::natively(&overload, &inputs),
     };
     let number = |column: &Column| Number {
         scalar: column.scalar,
-        lanes: (0..lanes).map(|lane| column.get(lane)).collect(),
+        lanes: (0..overload.result().lanes as usize).map(|lane| column.get(lane)).collect(),
     };
-    let output = overload.builtin.output.map(|output| (output.name, number(&results[1])));
+    let output = overload.builtin.output.map(|name| (name, number(&results[1])));
     Ok(Evaluation { value: number(&results[0]), output })
 }
 
@@ -73,7 +71,8 @@ fn resolve(name: &str, arguments: &[Number]) -> Result<Overload> {
         let private = overload.space.is_none_or(|space| space == AddressSpace::Private);
         costs.sum::<Option<u32>>().filter(|_| private && inputs.len() == arguments.len())
     };
-    let overloads = Overload::of(crate::builtin(name)?).into_iter();
+    let overloads = crate::find(name)?.into_iter().flat_map(Overload::of);
+    let overloads = overloads.filter(|overload| overload.name() == name);
     let mut viable: Vec<_> =
         overloads.filter_map(|overload| Some((cost(&overload)?, overload))).collect();
     viable.sort_by_key(|&(cost, _)| cost);
@@ -81,6 +80,7 @@ fn resolve(name: &str, arguments: &[Number]) -> Result<Overload> {
     let types: Vec<_> = arguments.iter().map(|argument| argument.ty().to_string()).collect();
     let problem = match viable[..] {
         [] => "matches no overload",
+        [(_, overload), ..] if overload.in_memory().is_some() => "needs memory, which `eval` lacks",
         [(best, _), (second, _), ..] if best == second => "is ambiguous",
         [(_, overload), ..] => return Ok(overload),
     };

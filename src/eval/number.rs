@@ -51,12 +51,9 @@ impl Number {
     }
 
     pub(super) fn convert(&self, to: Scalar) -> Self {
-        let lane = |&bits: &u64| match self.scalar {
-            from if from == to => bits,
-            from if from.is_float() || to.is_float() => to.encode(from.decode(bits)),
-            from if from.is_signed() => to.truncate(from.sign_extend(bits) as u64),
-            _ => to.truncate(bits),
-        };
+        let builtins = crate::find(&format!("convert_{}", to.name())).expect("each type has one");
+        let native = builtins[0].variant(self.scalar).expect("it takes each type").native;
+        let lane = |&bits: &u64| native(&[gentype::Lanes::new(&[bits], 0)]).0;
         Self { scalar: to, lanes: self.lanes.iter().map(lane).collect() }
     }
 
@@ -97,7 +94,8 @@ pub fn literal(scalar: Scalar, bits: u64) -> String {
         Scalar::UInt => return format!("{bits}u"),
         Scalar::ULong => return format!("{bits}ul"),
         Scalar::Long => return format!("{}l", bits as i64),
-        _ => return scalar.decode(bits).to_string(),
+        Scalar::Int => return scalar.integer(bits).to_string(),
+        _ => return format!("({}){}", scalar.name(), scalar.integer(bits)),
     };
     let value = scalar.decode(bits);
     let sign = if value.is_sign_negative() { "-" } else { "" };

@@ -18,6 +18,17 @@ pub fn inputs(name: &str, element: Scalar, count: usize, random: &mut Rng) -> Ve
         }
         "atan2" | "atan2pi" | "divide" | "fdim" | "hypot" => comparable_pair,
         "fma" => cancelling_sum,
+        "bitfield_insert" => return fields(element, 2, random),
+        "bitfield_extract_signed" | "bitfield_extract_unsigned" => {
+            return fields(element, 1, random);
+        }
+        "mad_sat" => near_saturation,
+        _ if name.starts_with("convert_")
+            || name.starts_with("vstore") && name.contains("half") =>
+        {
+            let near_ties = (0..count).map(|_| near_tie(element, random));
+            return near_limits(element).chain(near_ties).map(|x| vec![x]).collect();
+        }
         "fmod" | "remainder" | "remquo" => near_multiple,
         "ldexp" => subnormal_scaling,
         "pow" | "powr" => extreme_power,
@@ -95,4 +106,76 @@ fn near_multiple(element: Scalar, random: &mut Rng) -> Vec<u64> {
     let halves = random.i64(..) >> random.i64(60 - element.digits()..64);
     let x = element.encode(element.decode(y) * (halves as f64 / 2.0));
     vec![element.truncate(x.wrapping_add_signed(random.i64(-1..=1))), y]
+}
+
+/// Every field within an integer, after so many random `operands`.
+fn fields(element: Scalar, operands: usize, random: &mut Rng) -> Vec<Vec<u64>> {
+    let size = u64::from(element.bits());
+    let fields = (0..=size).flat_map(|offset| (0..=size - offset).map(move |n| [offset, n]));
+    let row =
+        |field| (0..operands).map(|_| element.truncate(random.u64(..))).chain(field).collect();
+    fields.flat_map(|field| [field; 2]).map(row).collect()
+}
+
+/// A product just out of range, and an addend that may bring it back.
+fn near_saturation(element: Scalar, random: &mut Rng) -> Vec<u64> {
+    let (least, greatest) = element.limits();
+    let a = element.integer(element.truncate((random.i64(..) >> random.u32(..64)) as u64)) | 1;
+    let (limit, c) = (if random.bool() { least } else { greatest }, random.i128(least..=greatest));
+    let b = (limit - c) / a;
+    [a, b, limit - a * b + random.i128(-1..=1)].map(|n| element.truncate(n as u64)).into()
+}
+
+/// A number with few digits, or the next one: a tie in some narrower type, or nearly so.
+fn near_tie(element: Scalar, random: &mut Rng) -> u64 {
+    let (bits, digits) = match element.is_float() {
+        true if random.u32(..4) == 0 => (in_binades(element, -152..-122, random), element.digits()),
+        true => (in_binades(element, -27..66, random), element.digits()),
+        false => ((random.i64(..) >> random.u32(..52)) as u64, 44),
+    };
+    let short = bits & u64::MAX << random.i64(0..digits);
+    element.truncate(short.wrapping_add_signed(random.i64(-1..=1)))
+}
+
+/// Numbers ever closer to the ends of the integer types, and of the normal halves and floats.
+fn near_limits(element: Scalar) -> impl Iterator<Item = u64> {
+    let exponents = [-126, -14, 0, 7, 8, 15, 16, 31, 32, 63, 64, 128].into_iter();
+    let below = exponents.flat_map(|end| (1..=34).map(move |gap| (end, end - gap)));
+    let signed = below.flat_map(|pair| [(1, pair), (-1, pair)]);
+    let bits = signed.filter_map(move |(sign, (end, gap))| match element.is_float() {
+        true => {
+            Some(element.encode(libm::scalbn(sign.into(), end) - libm::scalbn(sign.into(), gap)))
+        }
+        false => {
+            (gap >= 0 && end <= 64).then(|| (i128::from(sign) * ((1 << end) - (1 << gap))) as u64)
+        }
+    });
+    bits.flat_map(move |bits| [-1, 0, 1].map(|n| element.truncate(bits.wrapping_add_signed(n))))
+}
+
+/// About `count` rows in runs that fill whole vectors with lanes of a kind: floats of comparable
+/// size anywhere in the range, zeros, or integers that nearly all have one sign.
+pub fn runs(types: &[Scalar], count: usize, random: &mut Rng) -> Vec<Vec<u64>> {
+    const RUN: usize = 32;
+    let mut rows = Vec::new();
+    for _ in 0..count.div_ceil(RUN) {
+        let (place, spread, sign) = (random.u32(..5), 1 << random.u32(..5), random.u64(..2));
+        let fraction = random.f64();
+        let mut lane = |&scalar: &Scalar| {
+            if !scalar.is_float() {
+                let sign = sign ^ u64::from(random.u32(..16) == 0);
+                return scalar.truncate(random.u64(..)) >> 1 | sign << (scalar.bits() - 1);
+            }
+            let (lowest, highest) = (scalar.emin() - scalar.digits(), scalar.emax());
+            let span = if place == 0 { 2 * scalar.digits() } else { highest - lowest };
+            let top = match place {
+                1 => highest,
+                2 => lowest - 2,
+                _ => lowest + (fraction * span as f64) as i64,
+            };
+            in_binades(scalar, top - spread..top + 1, random) * u64::from(random.u32(..16) > 0)
+        };
+        rows.extend((0..RUN).map(|_| types.iter().map(&mut lane).collect()));
+    }
+    rows
 }

@@ -6,60 +6,84 @@ use fastrand::Rng;
 
 use super::hard;
 use crate::harness::Column;
-use crate::{Builtin, Scalar};
+use crate::{Builtin, Scalar, Variant};
 
 /// Whether [`inputs`] has every possible input.
-pub fn are_exhaustive(builtin: &Builtin, element: Scalar) -> bool {
-    builtin.input_types(element).map(Scalar::bits).sum::<u32>() <= 16
+pub fn are_exhaustive(builtin: &Builtin, variant: &Variant) -> bool {
+    builtin.is_lane_wise() && variant.inputs.iter().map(|ty| ty.bits()).sum::<u32>() <= 16
 }
 
-/// A column for each parameter: special values and their combinations, the neighbours of the
-/// builtin's thresholds, inputs known to be hard for it, and about `samples` random ones.
+/// A column for each parameter: every input if there are few, and else special values and their
+/// combinations, the neighbours of the builtin's thresholds, inputs known to be hard for it, and
+/// about `samples` random ones. A builtin of more than three types shares three times as many.
 ///
 /// Ordinary inputs come first. The rest are shuffled, so that vectors mix them with extreme ones.
-pub fn inputs(builtin: &Builtin, element: Scalar, samples: usize) -> Vec<Column> {
-    let mut random = Rng::with_seed(0x0c1c);
-    let types: Vec<_> = builtin.input_types(element).collect();
-    let sources: Vec<_> = types.iter().zip(builtin.ordinary).map(Source::new).collect();
+pub fn inputs(builtin: &Builtin, variant: &Variant, samples: usize) -> Vec<Column> {
+    let (mut random, types) = (Rng::with_seed(0x0c1c), variant.inputs);
+    let rows = if are_exhaustive(builtin, variant) {
+        let sizes: Vec<_> = types.iter().map(|ty| 1 << ty.bits()).collect();
+        let mut rows = combinations(&sizes.iter().map(|&n| (0..n).collect()).collect::<Vec<_>>());
+        random.shuffle(&mut rows);
+        rows
+    } else {
+        chosen(builtin, variant, 3 * samples / builtin.variants.len().max(3), &mut random)
+    };
+    let column = |(index, &scalar)| Column::new(scalar, rows.iter().map(|row: &Vec<_>| row[index]));
+    types.iter().enumerate().map(column).collect()
+}
+
+fn chosen(builtin: &Builtin, variant: &Variant, samples: usize, random: &mut Rng) -> Vec<Vec<u64>> {
+    let (element, types) = (variant.element, variant.inputs);
+    let sources: Vec<_> = types.iter().zip(builtin.ordinary_ranges()).map(Source::new).collect();
     let mut draw = |count: usize, how: fn(&Source, &mut Rng) -> u64| -> Vec<Vec<u64>> {
-        let row = |_| sources.iter().map(|source| how(source, &mut random)).collect();
+        let row = |_| sources.iter().map(|source| how(source, random)).collect();
         (0..count).map(row).collect()
     };
 
-    let ordinary = draw(samples / 4, Source::ordinary);
+    let mut rows = draw(samples / 4, Source::ordinary);
     let mut rest = draw(samples / 2, Source::any);
-    match &sources[..] {
-        _ if are_exhaustive(builtin, element) => {
-            rest = (0..1 << types[0].bits()).map(|bits| vec![bits]).collect();
-        }
-        [x] => rest.extend(x.special.iter().map(|&x| vec![x])),
-        [x, y] => {
-            rest.extend(x.special.iter().flat_map(|&x| y.special.iter().map(move |&y| vec![x, y])))
-        }
-        _ => {
-            let few = [0.0, 2.0, 4.0, f64::INFINITY, f64::NAN].map(|x| element.encode(x));
-            let few = few.into_iter().chain([element.encode(f64::INFINITY) - 1]);
-            let few: Vec<_> = few.flat_map(|bits| both_signs(element, bits)).collect();
-            let triples = (0..few.len().pow(3))
-                .map(|n| [0, 1, 2].map(|i| few[n / few.len().pow(i) % few.len()]));
-            rest.extend(triples.map(Vec::from).chain(draw(samples, Source::special)));
-        }
+    if sources.len() <= 2 && builtin.is_lane_wise() {
+        rest.extend(combinations(&sources.iter().map(|s| s.special.clone()).collect::<Vec<_>>()));
+    } else {
+        let extremes: Vec<_> = types.iter().take(3).map(|&ty| extremes(ty)).collect();
+        let fourth = types.get(3).map(|_| vec![1]);
+        rest.extend(combinations(&extremes.into_iter().chain(fourth).collect::<Vec<_>>()));
+        rest.extend(draw(samples / 2, Source::special));
     }
-    if !are_exhaustive(builtin, element) {
-        let thresholds = builtin.thresholds.iter().map(|&threshold| types[0].encode(threshold));
-        let near: Vec<_> = thresholds.flat_map(|bits| neighbours(types[0], bits)).collect();
-        for (mut row, x) in draw(near.len(), Source::ordinary).into_iter().zip(near) {
-            row[0] = x;
-            rest.push(row);
-        }
-        rest.extend(hard::inputs(builtin.name, element, samples / 4, &mut random));
+    let thresholds = builtin.thresholds.iter().map(|&threshold| types[0].encode(threshold));
+    let near: Vec<_> = thresholds.flat_map(|bits| neighbours(types[0], bits)).collect();
+    for (mut row, x) in draw(near.len(), Source::ordinary).into_iter().zip(near) {
+        row[0] = x;
+        rest.push(row);
     }
+    rest.extend(hard::inputs(builtin.name, element, samples / 4, random));
     random.shuffle(&mut rest);
 
-    let column = |(index, &scalar)| {
-        Column::new(scalar, ordinary.iter().chain(&rest).map(|row: &Vec<u64>| row[index]))
-    };
-    types.iter().enumerate().map(column).collect()
+    rows.extend(rest);
+    if !builtin.is_lane_wise() {
+        rows.extend(hard::runs(types, samples / 2, random));
+    }
+    rows
+}
+
+/// Every row that takes one value from each list.
+fn combinations(lists: &[Vec<u64>]) -> Vec<Vec<u64>> {
+    lists.iter().fold(vec![vec![]], |rows, list| {
+        let extend =
+            |row: &Vec<u64>| list.iter().map(|&x| [row, &[x][..]].concat()).collect::<Vec<_>>();
+        rows.iter().flat_map(extend).collect()
+    })
+}
+
+/// So few special values that all their triples can be tried.
+fn extremes(scalar: Scalar) -> Vec<u64> {
+    if !scalar.is_float() {
+        let near = [0, 1, 2, u64::MAX, u64::MAX - 1].into_iter();
+        return near.flat_map(|bits| both_signs(scalar, bits)).collect();
+    }
+    let few = [0.0, 2.0, 4.0, f64::INFINITY, f64::NAN].map(|x| scalar.encode(x));
+    let few = few.into_iter().chain([scalar.encode(f64::INFINITY) - 1]);
+    few.flat_map(|bits| both_signs(scalar, bits)).collect()
 }
 
 /// The nearest numbers, then ever more distant ones, of both signs.
@@ -92,10 +116,10 @@ struct Source {
 }
 
 impl Source {
-    fn new((&scalar, range): (&Scalar, &Range<f64>)) -> Self {
+    fn new((&scalar, range): (&Scalar, Range<f64>)) -> Self {
         let special =
             if scalar.is_float() { special_floats(scalar) } else { special_integers(scalar) };
-        Self { scalar, range: range.clone(), special }
+        Self { scalar, range, special }
     }
 
     fn ordinary(&self, random: &mut Rng) -> u64 {
@@ -117,6 +141,9 @@ impl Source {
             0 | 1 => random.u64(..),
             2 => self.ordinary(random),
             3 => self.special(random),
+            4..7 if !scalar.is_float() => {
+                (random.i64(..) >> random.u32(64 - scalar.bits()..64)) as u64
+            }
             _ if !scalar.is_float() => (random.i64(..) >> random.u32(50..64)) as u64,
             4 | 5 => in_binades(scalar, -4..4, random),
             6 => in_binades(scalar, -scalar.digits() - 4..scalar.digits() + 4, random),
@@ -147,7 +174,7 @@ fn special_integers(scalar: Scalar) -> Vec<u64> {
         [format.emax(), format.emax() + format.digits(), 2 * format.emax() + format.digits()]
     });
     let largest = (scalar.truncate(u64::MAX) >> 1) as i64;
-    let centres = spans.chain([1, 4, 1 << 24, largest]);
+    let centres = spans.chain([1, 4, 1 << 23, 1 << 24, 1 << (scalar.bits() / 2), largest]);
     let magnitudes = centres.flat_map(|n| [n - 1, n, n.wrapping_add(1)]);
     magnitudes.flat_map(|n| [n, n.wrapping_neg()]).map(|n| scalar.truncate(n as u64)).collect()
 }

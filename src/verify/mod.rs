@@ -13,13 +13,20 @@ use serde::Serialize;
 
 pub use inputs::inputs;
 pub use journal::Journal;
+use reference::truths;
 pub use sweep::{PARTS, can_sweep};
 use truth::Truth;
 
 use crate::device::Device;
-use crate::eval::literal;
-use crate::harness::{self, Column, Harness};
-use crate::{Bound, Builtin, Error, Overload, Result, Scalar};
+use crate::eval::Number;
+use crate::harness::{self, Call, Column, Harness};
+use crate::{AddressSpace, Builtin, Overload, Result, Scalar, Variant};
+
+/// About so many overloads are built as one program, whose fixed cost they share.
+const BATCH: usize = 96;
+
+/// A builtin, and one of its element types.
+pub type Job = (&'static Builtin, &'static Variant);
 
 /// How accurate one builtin is for one element type.
 #[derive(Clone, Debug, Serialize)]
@@ -37,7 +44,9 @@ pub struct Report {
     pub bound: f64,
     /// OpenCL's limit in ULP; infinite if it has none.
     pub opencl: f64,
-    /// How many inputs were tried.
+    /// How many overloads were run.
+    pub overloads: usize,
+    /// How many inputs each was given.
     pub count: u64,
     /// Whether those are all that there are.
     pub exhaustive: bool,
@@ -59,52 +68,90 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// Whether the device can run builtins for `element`.
-    pub fn covers(&self, element: Scalar) -> bool {
-        use crate::device::Supplier;
-        self.device
-            .computes(element, if self.own { Supplier::Device } else { Supplier::Oxclc(&[]) })
+    /// The type that keeps the device from running a job, if there is one.
+    pub fn lacks(&self, job: Job) -> Option<Scalar> {
+        self.device.lacks(&self.overloads(job)[0], self.own)
     }
 
-    /// Runs every overload for `element` on the same [`inputs`].
-    pub fn sample(&self, builtin: &'static Builtin, element: Scalar) -> Result<Report> {
-        let inputs = inputs(builtin, element, self.samples);
-        let harness = Harness::new(&self.device, harness::overloads(builtin, element), self.own)?;
-        let rows = (0..inputs[0].count()).into_par_iter();
-        let truths: Vec<_> = rows
-            .map(|index| truths(builtin, element, &row(&inputs, index)))
-            .collect::<Result<_>>()?;
-        let native = (!self.own && builtin.bound.is_reproducible())
-            .then(|| harness::natively(builtin, element, &inputs));
+    fn overloads(&self, (builtin, variant): Job) -> Vec<Overload> {
+        let mut overloads = Overload::of_variant(builtin, variant);
+        // Devices compile source as OpenCL C 1.2.
+        overloads.retain(|overload| !self.own || overload.space != Some(AddressSpace::Generic));
+        overloads
+    }
 
-        let (mut worst, mut differs) = ((0.0, 0), None);
-        for (form, overload) in harness.overloads().iter().enumerate() {
-            let results = harness.run(form, &inputs)?;
-            for (index, truths) in truths.iter().enumerate() {
-                let error = largest_error(truths, results.iter().map(|column| column.get(index)));
-                worst = if error > worst.0 { (error, index) } else { worst };
+    /// `jobs`, in the groups that are best given to [`sample`](Self::sample). A device's own
+    /// builtins go one at a time, since it may lack any.
+    pub fn batches<'a>(&self, jobs: &'a [Job]) -> Vec<&'a [Job]> {
+        let mut size = 0;
+        let together = |&before: &Job, next: &Job| {
+            size += self.overloads(before).len();
+            let together = if self.own { before.0.name == next.0.name } else { size < BATCH };
+            size *= usize::from(together);
+            together
+        };
+        jobs.chunk_by(together).collect()
+    }
+
+    /// Runs all the overloads of each job on the same [`inputs`].
+    pub fn sample(&self, jobs: &[Job]) -> Result<Vec<Report>> {
+        let overloads = jobs.iter().flat_map(|&job| self.overloads(job)).collect();
+        let harness = Harness::new(&self.device, overloads, self.own)?;
+        let mut first = 0;
+        let measure = |&job: &Job| {
+            let forms = first..first + self.overloads(job).len();
+            first = forms.end;
+            self.measure(&harness, &forms.collect::<Vec<_>>())
+        };
+        jobs.iter().map(measure).collect()
+    }
+
+    /// `forms` are the numbers of one job's overloads.
+    fn measure(&self, harness: &Harness, forms: &[usize]) -> Result<Report> {
+        let overloads = harness.overloads();
+        let Overload { builtin, variant, .. } = overloads[forms[0]];
+        let inputs = inputs(builtin, variant, self.samples);
+        let (mut worst, mut differs) = ((0.0, forms[0], 0), None);
+
+        for alike in forms.chunk_by(|&a, &b| harness::agree(&overloads[a], &overloads[b])) {
+            let first = &overloads[alike[0]];
+            let truths = all_truths(first, &inputs)?;
+            let native = (!self.own && builtin.bound.is_reproducible())
+                .then(|| harness::natively(first, &inputs));
+            let mut previous = Vec::new();
+            for &form in alike {
+                let results = harness.run(form, &inputs)?;
+                if results != previous {
+                    let (error, index) = worst_error(&truths, &results);
+                    worst = if error > worst.0 { (error, form, index) } else { worst };
+                    let difference = |native: &Vec<_>| {
+                        first_difference(&overloads[form], &inputs, &results, native)
+                    };
+                    differs = differs.or_else(|| native.as_ref().and_then(difference));
+                    previous = results;
+                }
             }
-            let difference =
-                |native: &Vec<_>| first_difference(overload, &inputs, &results, native);
-            differs = differs.or_else(|| native.as_ref().and_then(difference));
         }
 
-        let mut report = self.report(builtin, element, worst.0, &row(&inputs, worst.1));
-        report.count = truths.len() as u64;
-        report.exhaustive = inputs::are_exhaustive(builtin, element);
+        let (error, overload) = (worst.0, &overloads[worst.1]);
+        let mut report = self.report(overload, error, &Call::at(overload, &inputs, worst.2));
+        (report.overloads, report.count) = (forms.len(), inputs[0].count() as u64);
+        report.exhaustive = inputs::are_exhaustive(builtin, variant);
         report.passed &= differs.is_none();
         Ok(Report { differs, ..report })
     }
 
-    fn report(&self, builtin: &Builtin, element: Scalar, error: f64, input: &[u64]) -> Report {
-        let opencl = builtin.opencl_limit(element).unwrap_or(f64::INFINITY);
+    fn report(&self, overload: &Overload, error: f64, call: &Call) -> Report {
+        let (builtin, element) = (overload.builtin, overload.element());
+        let opencl = builtin.opencl_limit(element);
         Report {
             builtin: builtin.name,
             element: element.name(),
             error,
-            input: literals(builtin, element, input),
+            input: literals(overload, call),
             bound: builtin.bound.ulp(element),
             opencl,
+            overloads: 0,
             count: 0,
             exhaustive: false,
             differs: None,
@@ -113,17 +160,9 @@ impl Verifier {
     }
 }
 
-/// The largest error in ULP of `results`, which `builtin` gave for `inputs` wherever it ran.
-pub fn error(
-    builtin: &Builtin,
-    element: Scalar,
-    inputs: &[Column],
-    results: &[Column],
-) -> Result<f64> {
-    (0..inputs[0].count()).try_fold(0.0, |worst: f64, index| {
-        let truths = truths(builtin, element, &row(inputs, index))?;
-        Ok(worst.max(largest_error(&truths, row(results, index).into_iter())))
-    })
+/// The largest error in ULP of `results`, which `overload` gave for `inputs` wherever it ran.
+pub fn error(overload: &Overload, inputs: &[Column], results: &[Column]) -> Result<f64> {
+    Ok(worst_error(&all_truths(overload, inputs)?, results).0)
 }
 
 /// Describes the first input for which `results` and `native` differ, NaN payloads aside.
@@ -133,41 +172,33 @@ pub fn first_difference(
     results: &[Column],
     native: &[Column],
 ) -> Option<String> {
-    results.iter().zip(native).find_map(|(found, expected)| {
+    results.iter().zip(native).filter(|(a, b)| a != b).find_map(|(found, expected)| {
         let (scalar, nan) = (found.scalar, |bits| found.scalar.decode(bits).is_nan());
         let pairs = (0..found.count()).map(|index| (index, found.get(index), expected.get(index)));
         let (index, found, expected) =
             { pairs }.find(|&(_, a, b)| a != b && !(nan(a) && nan(b)))?;
-        let input = literals(overload.builtin, overload.element(), &row(inputs, index)).join(", ");
-        let (found, expected) = (literal(scalar, found), literal(scalar, expected));
+        let input = literals(overload, &Call::at(overload, inputs, index)).join(", ");
+        let [found, expected] = [found, expected].map(|bits| Number { scalar, lanes: vec![bits] });
         Some(format!("`{overload}` of ({input}) gives {found}, and natively {expected}"))
     })
 }
 
-fn row(columns: &[Column], index: usize) -> Vec<u64> {
-    columns.iter().map(|column| column.get(index)).collect()
+fn literals(overload: &Overload, call: &Call) -> Vec<String> {
+    let arguments = overload.variant.inputs.iter().zip(call.arguments.clone());
+    arguments.map(|(&scalar, lanes)| Number { scalar, lanes }.to_string()).collect()
 }
 
-fn literals(builtin: &Builtin, element: Scalar, input: &[u64]) -> Vec<String> {
-    builtin.input_types(element).zip(input).map(|(scalar, &bits)| literal(scalar, bits)).collect()
+fn all_truths(overload: &Overload, inputs: &[Column]) -> Result<Vec<Vec<Truth>>> {
+    let indices = (0..inputs[0].count()).into_par_iter();
+    indices.map(|index| truths(overload, &Call::at(overload, inputs, index))).collect()
 }
 
-/// The true result, and what should go through the pointer.
-fn truths(builtin: &Builtin, element: Scalar, input: &[u64]) -> Result<Vec<Truth>> {
-    let arguments: Vec<_> =
-        builtin.input_types(element).zip(input).map(|(ty, &x)| ty.decode(x)).collect();
-    let values = reference::exact(builtin.name, element, &arguments);
-    let values = values.ok_or(Error::NoReference(builtin.name))?;
-    let least = reference::least_scale(builtin.name, arguments[0]);
-    let mut truths: Vec<_> = builtin
-        .result_types(element)
-        .zip(values)
-        .map(|(ty, value)| Truth::new(ty, value, least))
-        .collect();
-    if let (Bound::FusedOrNot, &[a, b, c]) = (builtin.bound, &arguments[..]) {
-        truths[0].alternative = Some(reference::unfused(element, [a, b, c]));
-    }
-    Ok(truths)
+/// The largest error, and its index.
+fn worst_error(truths: &[Vec<Truth>], results: &[Column]) -> (f64, usize) {
+    truths.iter().enumerate().fold((0.0, 0), |worst, (index, truths)| {
+        let error = largest_error(truths, results.iter().map(|column| column.get(index)));
+        if error > worst.0 { (error, index) } else { worst }
+    })
 }
 
 fn largest_error(truths: &[Truth], results: impl Iterator<Item = u64>) -> f64 {

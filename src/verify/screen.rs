@@ -186,32 +186,34 @@ fn estimate(truth: f64, result: f32, least: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::verify::{can_sweep, harness, truths};
+    use crate::Overload;
+    use crate::harness::Call;
+    use crate::verify::{can_sweep, truths};
 
     /// Whatever is said of a result without MPFR, MPFR says too.
     #[test]
     fn every_stand_in_agrees_with_mpfr() {
         let mut random = fastrand::Rng::with_seed(1);
-        for builtin in
-            crate::builtins().into_iter().filter(|builtin| can_sweep(builtin, Scalar::Float))
-        {
+        let mut overloads = Overload::all();
+        overloads.retain(|o| can_sweep((o.builtin, o.variant)) && o.lanes == 1);
+        overloads.dedup_by_key(|overload| overload.builtin.name);
+        assert_eq!(
+            overloads.len(),
+            builtins::SECTIONS[0].builtins().filter(|b| b.inputs.len() == 1).count()
+        );
+        for overload @ &Overload { builtin, .. } in &overloads {
             let mut values = [[0.0; RUN]; 2];
             for binade in 0..512 {
                 let (first, index) =
                     (binade << 23 | random.u32(..1 << 15) << 8, random.usize(..RUN));
                 function(builtin.name).unwrap()(first, &mut values);
                 let input = first + index as u32;
-                let inputs = [Column {
-                    scalar: builtin.inputs[0].kind.scalar(Scalar::Float),
-                    bytes: input.to_le_bytes().into(),
-                }];
-                let result = harness::natively(builtin, Scalar::Float, &inputs).remove(0);
-                let (bits, least) =
-                    (result.get(0), least_scale(builtin.name, f32::from_bits(input).into()));
-                if result.scalar == Scalar::Float {
+                let call = Call { arguments: vec![vec![input.into()]], position: 0 };
+                let [bits, _] = call.natively(overload);
+                let least = least_scale(builtin.name, f32::from_bits(input).into());
+                if overload.result().scalar == Scalar::Float {
                     let estimate = estimate(values[0][index], f32::from_bits(bits as u32), least);
-                    let error =
-                        truths(builtin, Scalar::Float, &[input.into()]).unwrap()[0].error(bits);
+                    let error = truths(overload, &call).unwrap()[0].error(bits);
                     assert!(
                         (estimate - error).abs() < 1e-4 * error.max(1.0),
                         "{}({input:#x}): {estimate}, {error}",

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::journal::{Entry, Journal};
 use super::screen::{self, Screening};
-use super::{Report, Verifier, largest_error, truths};
-use crate::harness::{self, BLOCK, Column, Harness};
-use crate::{AddressSpace, Architecture, Builtin, Error, Overload, Result, Scalar, Target};
+use super::{Job, Report, Verifier, largest_error, truths};
+use crate::harness::{BLOCK, Call, Column, Harness};
+use crate::{AddressSpace, Architecture, Error, Overload, Result, Scalar, Target};
 
 /// The number of parts. Part `n` has the inputs whose top byte is `n`.
 pub const PARTS: u32 = 256;
@@ -18,24 +18,27 @@ const BATCH: u32 = 1 << 18;
 /// How far, relative to a ULP or to a larger error, the stand-in may be from MPFR.
 const AGREEMENT: f64 = 1e-3;
 
-/// Whether a builtin has one input, of 32 bits, for `element`.
-pub fn can_sweep(builtin: &Builtin, element: Scalar) -> bool {
-    element == Scalar::Float && builtin.inputs.len() == 1
+/// Whether a job is a math function of one float.
+pub fn can_sweep((builtin, variant): Job) -> bool {
+    variant.element == Scalar::Float && screen::function(builtin.name).is_some()
+}
+
+fn call(input: u32) -> Call {
+    Call { arguments: vec![vec![input.into()]], position: 0 }
 }
 
 impl Verifier {
-    /// [`sample`](Self::sample)s a builtin for float, and runs its `float8` overload on those of
-    /// `parts` that `journal` lacks. The report covers all that `journal` then has for this code.
-    /// `progress` is called for each of `parts`.
+    /// Runs the `float8` overload of a job on those of `parts` that `journal` lacks. The report
+    /// adds to the `sampled` one all that `journal` then has for this code. `progress` is called
+    /// for each of `parts`.
     pub fn sweep(
         &self,
-        builtin: &'static Builtin,
+        (job, sampled): (Job, Report),
         parts: &[u32],
         journal: &Journal,
         progress: impl Fn() + Sync,
     ) -> Result<Report> {
-        let sampled = self.sample(builtin, Scalar::Float)?;
-        let mut overloads = harness::overloads(builtin, Scalar::Float);
+        let (builtin, mut overloads) = (job.0, self.overloads(job));
         overloads
             .retain(|o| o.lanes == 8 && o.space.is_none_or(|space| space == AddressSpace::Private));
         let code = self.fingerprint(&overloads);
@@ -54,15 +57,13 @@ impl Verifier {
         let done = journal.entries(&code);
         let worst = done.values().max_by(|a, b| a.error().total_cmp(&b.error()));
         let mut report = match worst.filter(|worst| worst.error() >= sampled.error) {
-            Some(worst) => {
-                self.report(builtin, Scalar::Float, worst.error(), &[worst.input.into()])
-            }
+            Some(worst) => self.report(&harness.overloads()[0], worst.error(), &call(worst.input)),
             None => sampled.clone(),
         };
         report.count = done.len() as u64 * u64::from(PART_SIZE);
         report.exhaustive = done.len() == PARTS as usize;
         report.passed &= sampled.passed;
-        Ok(Report { differs: sampled.differs, ..report })
+        Ok(Report { overloads: sampled.overloads, differs: sampled.differs, ..report })
     }
 
     /// Tells one device and one version of a builtin from all others.
@@ -87,9 +88,9 @@ impl Verifier {
 
 /// The largest error, as MPFR measures it, and its input.
 fn sweep_part(harness: &Harness, part: u32) -> Result<(f64, u32)> {
-    let builtin = harness.overloads()[0].builtin;
+    let overload = &harness.overloads()[0];
+    let (builtin, scalar) = (overload.builtin, overload.variant.inputs[0]);
     let function = screen::function(builtin.name).ok_or(Error::NoReference(builtin.name))?;
-    let scalar = builtin.inputs[0].kind.scalar(Scalar::Float);
     let mut worst = (0.0, part * PART_SIZE);
     for first in (0..PART_SIZE).step_by(BATCH as usize).map(|offset| part * PART_SIZE + offset) {
         // The inputs that fill up the last block are not looked at.
@@ -99,7 +100,7 @@ fn sweep_part(harness: &Harness, part: u32) -> Result<(f64, u32)> {
         let results = harness.run(0, &[Column { scalar, bytes }])?;
         let measure = |input: u32| {
             let found = results.iter().map(|column| column.get((input - first) as usize));
-            Ok::<_, Error>(largest_error(&truths(builtin, Scalar::Float, &[input.into()])?, found))
+            Ok::<_, Error>(largest_error(&truths(overload, &call(input))?, found))
         };
 
         let Screening { worst: estimated, mut suspects } =

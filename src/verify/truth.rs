@@ -27,16 +27,22 @@ struct Scale {
 }
 
 impl Truth {
+    /// Only these bits will do.
+    pub fn exactly(scalar: Scalar, bits: u64) -> Self {
+        // Read as an integer, no pattern is like another.
+        Self::rounded(if scalar.is_float() { scalar.signed() } else { scalar }, bits)
+    }
+
+    /// Only these bits will do, or for a NaN any other.
+    pub fn rounded(scalar: Scalar, bits: u64) -> Self {
+        let nearest = scalar.truncate(bits);
+        Self { scalar, nearest, alternative: None, scale: None, coarse: false }
+    }
+
     /// The ULP is that of `value`, or that of `least` if it is larger.
     pub fn new(scalar: Scalar, value: Float, least: f64) -> Self {
-        if !scalar.is_float() || !value.is_normal() {
-            return Self {
-                scalar,
-                nearest: scalar.encode(value.to_f64()),
-                alternative: None,
-                scale: None,
-                coarse: false,
-            };
+        if !scalar.is_float() || !(value.is_normal() || value.is_zero() && least > 0.0) {
+            return Self::rounded(scalar, scalar.encode(value.to_f64()));
         }
         // Infinity stands for the power of two after the largest finite number.
         let limit = Float::with_val(2, 1) << (scalar.emax() as i32 + 1);
@@ -45,7 +51,7 @@ impl Truth {
         // OpenCL gives a power of two the smaller of the two gaps beside it.
         let mut below = value.clone().abs();
         below.next_down();
-        let below = below.max(&Float::with_val(2, least));
+        let below = below.max(&Float::with_val(53, least.next_down()));
         let binade = below.get_exp().map_or(i64::MIN, |exp| i64::from(exp) - 1).max(scalar.emin());
         let exponent = (binade + 1 - scalar.digits()) as i32;
 
@@ -64,6 +70,9 @@ impl Truth {
     /// The error of a result. It exceeds 1/2 unless the result is correctly rounded, and is
     /// infinite for a wrong sign or kind of result.
     pub fn error(&self, bits: u64) -> f64 {
+        if bits == self.nearest && self.scale.is_none() {
+            return 0.0;
+        }
         let (result, nearest) = (self.scalar.decode(bits), self.scalar.decode(self.nearest));
         let is =
             |other: u64| bits == other || result.is_nan() && self.scalar.decode(other).is_nan();

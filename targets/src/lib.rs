@@ -6,12 +6,14 @@
 //! The text uses typed pointers and old attribute names, which every LLVM from 15 on reads.
 
 mod abi;
+mod formal;
 mod ir;
 mod mangle;
 mod overload;
 mod target;
 
+pub use formal::{AddressSpace, Formal};
 pub use gentype::record::Type;
 pub use ir::module;
-pub use overload::{AddressSpace, Overload, WIDTHS};
+pub use overload::Overload;
 pub use target::{Architecture, Target, UnsupportedTarget, sm_number};

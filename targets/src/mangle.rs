@@ -3,21 +3,29 @@
 use gentype::Scalar;
 use gentype::record::Type;
 
-use crate::{AddressSpace, Architecture, Overload};
+use crate::{AddressSpace, Architecture, Formal, Overload, Target};
 
 impl Overload {
     /// The symbols that clang calls for this overload: one, unless its releases disagree.
-    pub fn symbols(&self, architecture: Architecture) -> Vec<String> {
-        let name = self.builtin.name;
-        let mut vectors = Vec::new();
-        let mut symbol = format!("_Z{}{name}", name.len());
-        for input in self.inputs() {
-            symbol += &mangle(input, &mut vectors);
+    pub fn symbols(&self, target: &Target) -> Vec<String> {
+        let (name, mut vectors) = (self.name(), Vec::new());
+        let mut symbols = vec![format!("_Z{}{name}", name.len())];
+        for (formal, _) in self.parameters() {
+            let spellings = match formal {
+                Formal::Value(ty) => vec![mangle(ty, &mut vectors)],
+                Formal::Size => vec![mangle(target.size_type(), &mut vectors)],
+                Formal::Pointer { pointee, space, constant } => {
+                    let constant = if constant { "K" } else { "" };
+                    let pointee = mangle(pointee, &mut vectors);
+                    let spell = |qualifier| format!("P{qualifier}{constant}{pointee}");
+                    qualifiers(target.architecture, space).into_iter().map(spell).collect()
+                }
+            };
+            let extend =
+                |next: &String| symbols.iter().map(|s| s.clone() + next).collect::<Vec<_>>();
+            symbols = spellings.iter().flat_map(extend).collect();
         }
-        let Some((pointee, space)) = self.output() else { return vec![symbol] };
-        let pointee = mangle(pointee, &mut vectors);
-        let spell = |qualifier| format!("{symbol}P{qualifier}{pointee}");
-        qualifiers(architecture, space).into_iter().map(spell).collect()
+        symbols
     }
 }
 
@@ -25,6 +33,8 @@ impl Overload {
 fn mangle(ty: Type, seen: &mut Vec<Type>) -> String {
     let code = match ty.scalar {
         Scalar::Bool => "b",
+        Scalar::Char => "c",
+        Scalar::UChar => "h",
         Scalar::Short => "s",
         Scalar::UShort => "t",
         Scalar::Int => "i",

@@ -3,33 +3,9 @@
 use std::fmt;
 
 use gentype::record::Type;
-use gentype::{Builtin, Scalar, Variant};
+use gentype::{Access, Builtin, Scalar, Shape, Variant};
 
-/// The number of lanes of OpenCL C's scalar and vector types.
-pub const WIDTHS: [u32; 6] = [1, 2, 3, 4, 8, 16];
-
-/// Where a pointer points. OpenCL C 1.2 calls the overloads for the first three, later versions
-/// those for the generic address space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "these are OpenCL C's names")]
-pub enum AddressSpace {
-    Private,
-    Global,
-    Local,
-    Generic,
-}
-
-impl AddressSpace {
-    /// The qualifier in OpenCL C.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Private => "private",
-            Self::Global => "global",
-            Self::Local => "local",
-            Self::Generic => "generic",
-        }
-    }
-}
+use crate::{AddressSpace, Formal};
 
 /// One function of OpenCL C. It displays as its prototype.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +16,8 @@ pub struct Overload {
     pub variant: &'static Variant,
     /// The vector width.
     pub lanes: u32,
+    /// The width of the parameters that have one of their own, as the first of `shuffle` has.
+    pub table_lanes: u32,
     /// Whether the parameters that may be scalars are so.
     pub scalar_form: bool,
     /// The address space of the pointer parameter, if there is one.
@@ -49,19 +27,28 @@ pub struct Overload {
 impl Overload {
     /// Every overload of `builtin`.
     pub fn of(builtin: &'static Builtin) -> Vec<Self> {
-        use AddressSpace::{Generic, Global, Local, Private};
-        let spaces: &[_] = match builtin.output {
-            Some(_) => &[Some(Private), Some(Global), Some(Local), Some(Generic)],
-            None => &[None],
+        let of_variant = |variant| Self::of_variant(builtin, variant);
+        builtin.variants.iter().flat_map(of_variant).collect()
+    }
+
+    /// Those for one element type.
+    pub fn of_variant(builtin: &'static Builtin, variant: &'static Variant) -> Vec<Self> {
+        use AddressSpace::{Constant, Generic, Global, Local, Private};
+        let spaces: &[_] = match (builtin.access, builtin.output) {
+            (Access::Registers, None) => &[None],
+            (access, _) if access.loads() => {
+                &[Some(Private), Some(Global), Some(Local), Some(Constant), Some(Generic)]
+            }
+            _ => &[Some(Private), Some(Global), Some(Local), Some(Generic)],
         };
-        let has_scalar_form = builtin.inputs.iter().any(|input| input.also_scalar);
+        let has = |shape| builtin.inputs.iter().any(|input| input.shape == shape);
         let mut overloads = Vec::new();
-        for variant in builtin.variants {
-            for lanes in WIDTHS {
-                let forms: &[_] =
-                    if has_scalar_form && lanes > 1 { &[false, true] } else { &[false] };
-                for &scalar_form in forms {
-                    let with = |&space| Self { builtin, variant, lanes, scalar_form, space };
+        for &lanes in builtin.widths {
+            let forms = 1 + usize::from(lanes > 1 && has(Shape::LanesOrScalar));
+            for &table_lanes in if has(Shape::Table) { builtin.widths } else { &[0] } {
+                for scalar_form in [false, true].into_iter().take(forms) {
+                    let with =
+                        |&space| Self { builtin, variant, lanes, table_lanes, scalar_form, space };
                     overloads.extend(spaces.iter().map(with));
                 }
             }
@@ -74,40 +61,98 @@ impl Overload {
         builtins::all().flat_map(Self::of).collect()
     }
 
+    /// The name that a kernel calls. A width comes before the modifiers: `convert_int4_sat`.
+    pub fn name(&self) -> String {
+        let name = self.builtin.name;
+        if !self.builtin.numbered || self.lanes == 1 {
+            return name.into();
+        }
+        let (stem, modifiers) =
+            name.split_at(name.find("_sat").or(name.find("_rt")).unwrap_or(name.len()));
+        format!("{stem}{}{modifiers}", self.lanes)
+    }
+
     /// The element type.
     pub fn element(&self) -> Scalar {
         self.variant.element
     }
 
-    /// The types of the parameters that are passed by value.
+    fn lanes_of(&self, shape: Shape) -> u32 {
+        match shape {
+            Shape::Scalar => 1,
+            Shape::LanesOrScalar if self.scalar_form => 1,
+            Shape::Table => self.table_lanes,
+            _ => self.lanes,
+        }
+    }
+
+    /// The types of the values that go in, as parameters or from memory.
     pub fn inputs(&self) -> Vec<Type> {
-        let ty = |input: &gentype::Parameter| {
-            let lanes = if self.scalar_form && input.also_scalar { 1 } else { self.lanes };
-            Type::new(input.kind.scalar(self.element()), lanes)
-        };
-        self.builtin.inputs.iter().map(ty).collect()
+        let inputs = self.builtin.inputs.iter().zip(self.variant.inputs);
+        inputs.map(|(input, &scalar)| Type::new(scalar, self.lanes_of(input.shape))).collect()
     }
 
-    /// What the pointer parameter points to, and where.
-    pub fn output(&self) -> Option<(Type, AddressSpace)> {
-        let scalar = self.builtin.output?.kind.scalar(self.element());
-        Some((Type::new(scalar, self.lanes), self.space?))
-    }
-
-    /// The return type.
+    /// The type of the value that comes out, returned or to memory.
     pub fn result(&self) -> Type {
-        Type::new(self.builtin.result.scalar(self.element()), self.lanes)
+        let lanes = self.lanes_of(self.builtin.result);
+        let scalar = match self.variant.results[0] {
+            Scalar::Bool if lanes == 1 => Scalar::Int,
+            Scalar::Bool => self.element().signed(),
+            scalar => scalar,
+        };
+        Type::new(scalar, lanes)
+    }
+
+    /// The second result, which goes through a pointer, and where that points.
+    pub fn output(&self) -> Option<(Type, AddressSpace)> {
+        Some((Type::new(*self.variant.results.get(1)?, self.lanes), self.space?))
+    }
+
+    /// The type of the vector that a load or store moves.
+    pub fn in_memory(&self) -> Option<Type> {
+        match self.builtin.access {
+            Access::Registers => None,
+            access => Some(if access.loads() { self.inputs()[0] } else { self.result() }),
+        }
+    }
+
+    /// How many elements a load or store advances for each unit of its offset.
+    pub fn stride(&self) -> u32 {
+        if self.builtin.access.is_aligned() { self.lanes.next_power_of_two() } else { self.lanes }
+    }
+
+    /// The return type; none for `void`.
+    pub fn returned(&self) -> Option<Type> {
+        (!self.builtin.access.stores()).then(|| self.result())
+    }
+
+    /// The parameters in OpenCL C, with their names.
+    pub fn parameters(&self) -> Vec<(Formal, &'static str)> {
+        let (loads, names) = (self.builtin.access.loads(), self.builtin.inputs.iter());
+        let values = self.inputs().into_iter().map(Formal::Value).zip(names.map(|p| p.name));
+        let mut parameters: Vec<_> = values.filter(|_| !loads).collect();
+        let pointer = |pointee, space| Formal::Pointer { pointee, space, constant: loads };
+        if let Some((ty, space)) = self.in_memory().zip(self.space) {
+            let element = Type::new(ty.scalar, 1);
+            parameters.extend([(Formal::Size, "offset"), (pointer(element, space), "p")]);
+        }
+        let output = self.output().map(|(ty, space)| pointer(ty, space));
+        parameters.extend(output.zip(self.builtin.output));
+        parameters
+    }
+
+    /// Whether a value of this element type is passed or returned. Only storing halves, or loading
+    /// them as floats, needs no support for them.
+    pub fn computes_with(&self, scalar: Scalar) -> bool {
+        let passed = self.inputs().into_iter().filter(|_| !self.builtin.access.loads());
+        passed.chain(self.returned()).any(|ty| ty.scalar == scalar)
     }
 }
 
 impl fmt::Display for Overload {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let inputs = self.inputs().into_iter().zip(self.builtin.inputs);
-        let inputs = inputs.map(|(ty, input)| format!("{ty} {}", input.name));
-        let output = self.output().zip(self.builtin.output);
-        let output =
-            output.map(|((ty, space), output)| format!("{} {ty} *{}", space.name(), output.name));
-        let parameters: Vec<_> = inputs.chain(output).collect();
-        write!(f, "{} {}({})", self.result(), self.builtin.name, parameters.join(", "))
+        let parameters = self.parameters().into_iter().map(|(formal, name)| formal.declare(name));
+        let returned = self.returned().map_or("void".into(), |ty| ty.to_string());
+        write!(f, "{returned} {}({})", self.name(), parameters.collect::<Vec<_>>().join(", "))
     }
 }

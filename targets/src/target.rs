@@ -1,6 +1,7 @@
 //! What differs between targets, apart from the calling convention.
 
-use gentype::Capability;
+use gentype::record::Type;
+use gentype::{Capability, Scalar};
 
 use crate::AddressSpace;
 
@@ -76,6 +77,8 @@ impl Architecture {
             _ if self.is_cpu() => 0,
             (_, AddressSpace::Global) => 1,
             (_, AddressSpace::Local) => 3,
+            (Self::Spir | Self::SpirV, AddressSpace::Constant) => 2,
+            (_, AddressSpace::Constant) => 4,
             (Self::Amdgcn, AddressSpace::Private) => 5,
             (Self::Spir | Self::SpirV, AddressSpace::Generic) => 4,
             _ => 0,
@@ -85,11 +88,9 @@ impl Architecture {
     /// LLVM's number for the address space of constant tables.
     pub(crate) fn table_space(self) -> u32 {
         match self {
-            Self::X86_64 | Self::AArch64 | Self::RiscV64 => 0,
-            Self::Spir | Self::SpirV => 2,
             // NVIDIA's constant bank serializes threads that read different entries.
-            Self::Nvptx64 => 1,
-            Self::Amdgcn => 4,
+            Self::Nvptx64 => self.address_space(AddressSpace::Global),
+            _ => self.address_space(AddressSpace::Constant),
         }
     }
 }
@@ -132,9 +133,28 @@ impl Target {
             (Capability::Sqrt, Amdgcn) => self.llvm >= 18,
             (Capability::Rounding, X86_64) => self.has_feature("sse4.1"),
             (Capability::Rounding, RiscV64) => false,
+            // SPIR-V has no counterpart to these intrinsics.
+            (Capability::IntegerInstructions, architecture) => !architecture.is_spir(),
+            // On x86-64, LLVM would convert lane by lane.
+            (Capability::SaturatingConversion, architecture) => {
+                architecture != X86_64 && !architecture.is_spir()
+            }
+            (Capability::DirectedNarrowing, X86_64) => self.has_feature("f16c"),
+            (Capability::DirectedNarrowing, architecture) => architecture == Nvptx64,
             (Capability::Estimates, architecture) => matches!(architecture, Nvptx64 | Amdgcn),
             _ => true,
         }
+    }
+
+    /// `size_t`.
+    pub(crate) fn size_type(&self) -> Type {
+        let narrow = matches!(self.triple.split('-').next(), Some("spir" | "spirv32"));
+        Type::new(if narrow { Scalar::UInt } else { Scalar::ULong }, 1)
+    }
+
+    /// The alignment of a type of so many bytes. AArch64 aligns none to more than a register.
+    pub(crate) fn alignment(&self, bytes: usize) -> usize {
+        if self.architecture == Architecture::AArch64 { bytes.min(16) } else { bytes }
     }
 
     /// The size in bytes of the largest vector that x86-64 passes in a register.

@@ -150,6 +150,8 @@ fn each_mistake_is_named_and_leaves_no_file() {
         ("verify sine", "no builtin `sine`"),
         ("eval exp(1)", "exp(int) is ambiguous"),
         ("eval pow(1.0f)", "matches no overload"),
+        ("eval vload2((int2)(1))", "needs memory"),
+        ("eval convert_int4(1.0f).s4", "has no lane 4"),
         ("eval exp(1.0f", "expected `)`"),
         ("eval exp(1.0q)", "at `1.0q)`"),
         ("eval exp((float2)(1,2,3))", "3 elements do not make a float2"),
@@ -171,6 +173,10 @@ fn eval_prints_exact_literals() {
         ("ldexp(3.0, -1074)", "0x0.0000000000003p-1022  // 1.5e-323\n"),
         ("pow(2.0h, 10)", "0x1p+10h  // 1024.0\n"),
         ("ldexp((float2)(1, -INFINITY), 1)", "(float2)(0x1p+1f, -INFINITY)  // 2.0, -inf\n"),
+        ("convert_uchar2_sat_rtp((float2)(1.1f, 300))", "(uchar2)((uchar)2, (uchar)255)\n"),
+        ("isless((double2)(1, 2), (double2)(2))", "(long2)(-1l, 0l)\n"),
+        ("cross((float3)(1, 0, 0), (float3)(0, 2, 0)).z", "0x1p+1f  // 2.0\n"),
+        ("dot((char4)(-1), (uchar4)(1, 2, 3, 255))", "-261\n"),
         ("frexp(48.0f, &e)", "0x1.8p-1f  // 0.75\n*exp = 6\n"),
     ] {
         assert_eq!(quietly(&mut oxclc(["eval", expression])), printed);

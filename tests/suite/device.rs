@@ -1,40 +1,44 @@
 //! The compiled library on every device, against MPFR and the native instance.
 
+use std::collections::BTreeSet;
+
 use oxclc::harness::{self, Harness};
 use oxclc::verify::{self, Verifier};
-use oxclc::{Builtin, Scalar};
+use oxclc::{Builtin, Overload};
 use rayon::prelude::*;
 
-use crate::support::{devices, oxclc, quietly, skipped};
+use crate::support::{devices, overload, oxclc, quietly, skipped};
 
 #[test]
-fn every_overload_is_within_its_bound_and_has_the_native_bits() {
+fn every_overload_runs_within_its_bound_and_has_the_native_bits() {
     for device in devices() {
         // A process for each core, because PoCL compiles one kernel at a time.
-        let (all, shares) = (oxclc::builtins(), rayon::current_num_threads());
-        (0..shares.min(all.len())).into_par_iter().for_each(|share| {
-            let builtins = all.iter().skip(share).step_by(shares);
+        let names: BTreeSet<_> = oxclc::builtins().iter().map(|builtin| builtin.name).collect();
+        let shares = rayon::current_num_threads().min(names.len());
+        let run_share = |share| {
             let mut command = oxclc(["verify", "--json", "--device", &device.to_string()]);
-            let json = quietly(command.args(builtins.clone().map(|builtin| builtin.name)));
+            let json = quietly(command.args(names.iter().skip(share).step_by(shares)));
             let json: serde_json::Value = serde_json::from_str(&json).unwrap();
-            let reports = json["results"].as_array().unwrap();
-            assert!(reports.iter().all(|report| report["passed"] == true), "{json}");
+            let count = |report: &serde_json::Value| {
+                assert!(report["passed"] == true && report["count"] != 0, "{report}");
+                report["overloads"].as_u64().unwrap() as usize
+            };
+            json["results"].as_array().unwrap().iter().map(count).sum::<usize>()
+        };
+        let run: usize = (0..shares).into_par_iter().map(run_share).sum();
 
-            let verifier = Verifier { device: device.clone(), own: false, samples: 0 };
-            let variants = builtins.flat_map(|builtin| builtin.variants);
-            let (covered, lacking): (Vec<_>, Vec<_>) =
-                variants.map(|v| v.element).partition(|&e| verifier.covers(e));
-            assert_eq!(reports.len(), covered.len());
-            if let Some(element) = lacking.first() {
-                skipped(&format!("{} on {device}, which lacks it", element.name()));
-            }
-        });
+        let lacking: Vec<_> =
+            Overload::all().iter().filter_map(|o| device.lacks(o, false)).collect();
+        assert_eq!(run + lacking.len(), Overload::all().len());
+        if let Some(element) = lacking.first() {
+            skipped(&format!("{} on {device}, which lacks it", element.name()));
+        }
     }
 }
 
 /// Functions with builtins' names and small faults.
 mod wrong {
-    use gentype::{Float, Mask, gentype};
+    use gentype::{Float, Int, Mask, Vector, gentype};
 
     gentype! {
         /// One ULP too far from zero, for one input.
@@ -57,6 +61,27 @@ mod wrong {
             opencl: [0.5],
             ordinary: [-10.0..10.0, -10.0..10.0],
         }
+
+        /// Rounded to nearest.
+        fn vstore_half_rtz(data: gentype) -> halfn for float { access: Store, numbered: true }
+
+        /// As for an unsigned type.
+        fn sub_sat(x: gentype, y: gentype) -> gentype for long {}
+
+        /// Its squares overflow.
+        fn length(p: [gentype]) -> sgentype for float { widths: [3], bound: TenBits }
+    }
+
+    fn vstore_half_rtz<F: Float>(data: F) -> F {
+        data
+    }
+
+    fn sub_sat<I: Int>(x: I, y: I) -> I {
+        x.lt(y).select(I::from(0), x - y)
+    }
+
+    fn length<F: Float>(p: impl Vector<F>) -> F {
+        p.lanes().fold(F::from(0.0), |sum, x| sum + x * x).sqrt()
     }
 
     fn sqrt<F: Float>(x: F) -> F {
@@ -78,9 +103,11 @@ fn a_wrong_function_is_rejected() {
     for device in devices() {
         let verifier = Verifier { device, own: false, samples: 40_000 };
         let error = |builtin: &'static Builtin| {
-            let element = builtin.variants[0].element;
-            let report =
-                verifier.covers(element).then(|| verifier.sample(builtin, element).unwrap())?;
+            let job = (builtin, &builtin.variants[0]);
+            let report = verifier
+                .lacks(job)
+                .is_none()
+                .then(|| verifier.sample(&[job]).unwrap().remove(0))?;
             assert!(!report.passed && report.differs.is_none(), "{report:?}");
             Some((report.error, report.input))
         };
@@ -89,6 +116,7 @@ fn a_wrong_function_is_rejected() {
         assert_eq!(input, ["0x1.bp+4f"]);
         assert!(error(&wrong::BUILTINS[1]).is_none_or(|(fma, _)| fma > 0.5 && fma < 0.501));
         assert!(error(&wrong::BUILTINS[2]).is_none_or(|(ldexp, _)| ldexp == f64::INFINITY));
+        assert!(wrong::BUILTINS[3..].iter().all(|builtin| error(builtin).unwrap().0 > 1e6));
     }
     assert_eq!(wrong::native::sqrt(4.0_f32), 2.0);
 }
@@ -96,10 +124,9 @@ fn a_wrong_function_is_rejected() {
 /// So having the native bits shows whose code ran.
 #[test]
 fn the_devices_own_builtins_have_other_bits() {
-    let (sin, float) = (oxclc::builtin("sin").unwrap(), Scalar::Float);
-    let inputs = verify::inputs(sin, float, 4000);
-    let (scalar, native) =
-        (harness::overloads(sin, float)[0], harness::natively(sin, float, &inputs));
+    let scalar = overload("float sin(float x)");
+    let inputs = verify::inputs(scalar.builtin, scalar.variant, 4000);
+    let native = harness::natively(&scalar, &inputs);
     for device in devices() {
         let difference = |own| {
             let results =

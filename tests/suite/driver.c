@@ -1,20 +1,20 @@
 // Runs generated functions for objects.rs. It has no C library and no compiler runtime, so a
 // builtin that calls either does not link.
 //
-// Each request on standard input is a `struct request` and three arrays of arguments. Each answer
+// Each request on standard input is a `struct request` and five arrays of arguments. Each answer
 // on standard output is two arrays of results.
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CAPACITY = 1 << 22, SLOT = 128 };
+enum { CAPACITY = 1 << 22, SLOT = 512, INPUTS = 5, ARRAYS = 7 };
 
 struct request {
-  uint32_t function, form, blocks, sizes[5];
+  uint32_t function, form, blocks, sizes[ARRAYS];
 };
 
 void dispatch(uint32_t function, uint32_t form, size_t block, void *in0, void *in1, void *in2,
-              void *out0, void *out1, void *spill, void *slot);
+              void *in3, void *fixed, void *out0, void *out1, void *spill, void *slot);
 
 #if defined(__x86_64__)
 enum { READ = 0, WRITE = 1, EXIT = 60 };
@@ -55,7 +55,7 @@ static void transfer(long number, char *bytes, size_t size) {
 }
 
 ENTRY void start(void) {
-  static _Alignas(SLOT) char arrays[5][CAPACITY], spill[CAPACITY], slot[SLOT];
+  static _Alignas(SLOT) char arrays[ARRAYS][CAPACITY], spill[CAPACITY], slot[SLOT];
   static struct request request;
 #ifdef FLUSH
   enum { FLUSH_RESULTS = 1 << 15, FLUSH_OPERANDS = 1 << 6 };
@@ -63,14 +63,14 @@ ENTRY void start(void) {
 #endif
   for (;;) {
     transfer(READ, (char *)&request, sizeof request);
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < INPUTS; i++) {
       transfer(READ, arrays[i], request.sizes[i]);
     }
     for (size_t block = 0; block < request.blocks; block++) {
       dispatch(request.function, request.form, block, arrays[0], arrays[1], arrays[2], arrays[3],
-               arrays[4], spill, slot);
+               arrays[4], arrays[5], arrays[6], spill, slot);
     }
-    for (int i = 3; i < 5; i++) {
+    for (int i = INPUTS; i < ARRAYS; i++) {
       transfer(WRITE, arrays[i], request.sizes[i]);
     }
   }

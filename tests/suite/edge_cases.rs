@@ -6,7 +6,8 @@
 use std::collections::HashSet;
 use std::f64::consts::PI;
 
-use oxclc::{Builtin, Scalar, verify};
+use gentype::Lanes;
+use oxclc::{Builtin, Scalar, Variant, verify};
 
 fn number(word: &str, scalar: Scalar) -> u64 {
     let (sign, word) = word.strip_prefix('-').map_or((1.0, word), |rest| (-1.0, rest));
@@ -38,14 +39,14 @@ fn rules() -> Vec<[String; 3]> {
     signed.map(split).collect()
 }
 
-fn check(builtin: &Builtin, element: Scalar, rules: &[&[String; 3]]) {
-    let columns = verify::inputs(builtin, element, 0);
+fn check(builtin: &Builtin, variant: &Variant, rules: &[&[String; 3]]) {
+    let (element, columns) = (variant.element, verify::inputs(builtin, variant, 0));
     let row = |index| columns.iter().map(|column| column.get(index)).collect::<Vec<_>>();
     let verified: HashSet<_> = (0..columns[0].count()).map(row).collect();
 
     for [_, arguments, results] in rules {
         let mut inputs = vec![vec![]];
-        for (choices, scalar) in arguments.split(", ").zip(builtin.input_types(element)) {
+        for (choices, &scalar) in arguments.split(", ").zip(variant.inputs) {
             let extend =
                 |word| inputs.iter().map(move |row| [row, &[number(word, scalar)][..]].concat());
             inputs = choices.split('|').flat_map(extend).collect();
@@ -54,8 +55,9 @@ fn check(builtin: &Builtin, element: Scalar, rules: &[&[String; 3]]) {
             let context =
                 format!("{}({arguments}) = {results}, for {element:?} {input:#x?}", builtin.name);
             assert!(verified.contains(&input), "no device is asked for {context}");
-            let (result, output) = (builtin.variant(element).unwrap().native)(&input);
-            let found = [result].into_iter().chain(output).zip(builtin.result_types(element));
+            let lanes: Vec<_> = input.chunks(1).map(|bits| Lanes::new(bits, 0)).collect();
+            let (result, output) = (variant.native)(&lanes);
+            let found = [result].into_iter().chain(output).zip(variant.results.iter().copied());
             for ((found, scalar), word) in found.zip(results.split(", ")) {
                 let right = if word == "nan" {
                     scalar.decode(found).is_nan()
@@ -71,10 +73,10 @@ fn check(builtin: &Builtin, element: Scalar, rules: &[&[String; 3]]) {
 #[test]
 fn every_prescribed_result_is_exact() {
     let (rules, mut used) = (rules(), HashSet::new());
-    for builtin in oxclc::builtins() {
+    for builtin in oxclc::find("math").unwrap() {
         let name = builtin.name.strip_prefix("half_").unwrap_or(builtin.name);
         let rules: Vec<_> = rules.iter().filter(|rule| rule[0] == name).collect();
-        builtin.variants.iter().for_each(|variant| check(builtin, variant.element, &rules));
+        builtin.variants.iter().for_each(|variant| check(builtin, variant, &rules));
         used.insert(name);
     }
     assert_eq!(rules.iter().find(|rule| !used.contains(&*rule[0])), None);

@@ -5,6 +5,7 @@ mod cli;
 mod contract;
 mod device;
 mod edge_cases;
+mod memory;
 mod objects;
 mod snapshots;
 mod support;

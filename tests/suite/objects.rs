@@ -1,33 +1,33 @@
 //! Object code for each target: it calls no other library, and on CPUs it has the native bits.
 //!
-//! Generating code is slow, so each builtin and type is tried in one overload, chosen in turn, and
-//! a few in all of them. With `OXCLC_EVERY_OVERLOAD` set, as `make test-all` does, all are.
+//! Generating code is slow, so a builtin is tried in about three types, each in one overload, and
+//! a few in all of them. `make test-all` tries every overload.
 
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
+use std::rc::Rc;
 
-use oxclc::harness::{self, BLOCK, Column};
-use oxclc::{Overload, Toolchain, verify};
+use oxclc::harness::{self, BLOCK, Call, Column};
+use oxclc::{Bound, Overload, Scalar, Toolchain, verify};
 
-use crate::support::{quietly, run, tool, toolchain, unresolved};
+use crate::support::{quietly, run, sample, tool, toolchain, tries_everything, unresolved};
 
 /// Between them, these pass every type in every way.
-const IN_EVERY_OVERLOAD: [&str; 2] = ["frexp", "ldexp"];
+const IN_EVERY_OVERLOAD: [&str; 3] = ["abs", "frexp", "ldexp"];
 
 /// The overloads to try, grouped by builtin and type. `turn` varies the choice.
 fn groups(turn: usize) -> Vec<Vec<Overload>> {
-    let every = std::env::var_os("OXCLC_EVERY_OVERLOAD").is_some();
-    let variants = oxclc::builtins().into_iter().flat_map(|builtin| {
-        builtin.variants.iter().map(move |variant| harness::overloads(builtin, variant.element))
-    });
-    let mut random = fastrand::Rng::with_seed(turn as u64);
-    let choose =
-        |all: Vec<Overload>| match every || IN_EVERY_OVERLOAD.contains(&all[0].builtin.name) {
-            true => all,
-            false => vec![all[random.usize(..all.len())]],
-        };
-    variants.map(choose).collect()
+    let (mut random, mut groups) = (fastrand::Rng::with_seed(turn as u64), Vec::new());
+    for builtin in oxclc::builtins() {
+        let every = tries_everything() || IN_EVERY_OVERLOAD.contains(&builtin.name);
+        let share = if every { 1 } else { builtin.variants.len().div_ceil(3) };
+        for variant in sample(builtin.variants.iter().collect(), share, random.usize(..)) {
+            let all = Overload::of_variant(builtin, variant);
+            groups.push(if every { all } else { vec![all[random.usize(..all.len())]] });
+        }
+    }
+    groups
 }
 
 /// Compiles a function `dispatch` that runs any of the groups.
@@ -36,9 +36,7 @@ fn compile(toolchain: &Toolchain, groups: &[Vec<Overload>], output: &Path) {
     for (index, group) in groups.iter().enumerate() {
         let function = harness::function(&format!("apply{index}"), group);
         source += &format!("{}__attribute__((noinline)) {function}", harness::prototypes(group));
-        cases += &format!(
-            "case {index}: apply{index}(form, block, in0, in1, in2, out0, out1, spill, slot); break;\n"
-        );
+        cases += &format!("case {index}: apply{index}({}); break;\n", harness::ARGUMENTS);
     }
     source += &format!(
         "void dispatch(uint function, {}) {{ switch (function) {{\n{cases}}} }}",
@@ -74,21 +72,20 @@ fn execute(
 
     let (mut bytes, mut expected) = (Vec::new(), Vec::new());
     for (index, group) in groups.iter().enumerate() {
-        let (builtin, element) = (group[0].builtin, group[0].element());
-        let inputs = verify::inputs(builtin, element, 8000);
-        let native = harness::natively(builtin, element, &inputs);
-        let size =
-            |columns: &[Column], at: usize| columns.get(at).map_or(0, |column| column.bytes.len());
-        let sizes = [0, 1, 2]
-            .map(|at| size(&inputs, at))
-            .into_iter()
-            .chain([0, 1].map(|at| size(&native, at)));
-        for form in 0..group.len() {
-            let request = [index, form, inputs[0].count() / BLOCK].into_iter().chain(sizes.clone());
-            bytes.extend(request.flat_map(|field| (field as u32).to_le_bytes()));
-            inputs.iter().for_each(|column| bytes.extend(&column.bytes));
+        let inputs = verify::inputs(group[0].builtin, group[0].variant, 8000);
+        let mut natives = Vec::new();
+        for alike in group.chunk_by(harness::agree) {
+            natives.extend(vec![Rc::new(harness::natively(&alike[0], &inputs)); alike.len()]);
         }
-        expected.push((inputs, native));
+        for (form, (overload, native)) in group.iter().zip(&natives).enumerate() {
+            let buffers = harness::buffers(overload, &inputs);
+            let outputs = [0, 1].map(|at| native.get(at).map_or(0, |column| column.bytes.len()));
+            let sizes = buffers.iter().map(|buffer| buffer.len()).chain(outputs);
+            let request = [index, form, inputs[0].count() / BLOCK].into_iter().chain(sizes);
+            bytes.extend(request.flat_map(|field| (field as u32).to_le_bytes()));
+            buffers.iter().for_each(|buffer| bytes.extend_from_slice(buffer));
+        }
+        expected.push((inputs, natives));
     }
     fs::write(&requests, bytes).unwrap();
 
@@ -100,8 +97,8 @@ fn execute(
     let output = run(command.stdin(File::open(&requests).unwrap()));
     assert!(output.status.success(), "{}", output.status);
     let mut answers = &output.stdout[..];
-    for (group, (inputs, native)) in groups.iter().zip(&expected) {
-        for overload in group {
+    for (group, (inputs, natives)) in groups.iter().zip(&expected) {
+        for (overload, native) in group.iter().zip(natives) {
             let take = |like: &Column| {
                 let bytes =
                     answers.split_off(..like.bytes.len()).expect("an answer to each request");
@@ -119,7 +116,7 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
         if builtin.bound.is_reproducible() {
             assert_eq!(verify::first_difference(overload, inputs, results, native), None);
         } else {
-            let error = verify::error(builtin, element, inputs, results).unwrap();
+            let error = verify::error(overload, inputs, results).unwrap();
             assert!(builtin.bound.admits(element, error), "{overload}: {error} ULP");
         }
     });
@@ -139,26 +136,30 @@ fn flushing_subnormals_harms_nothing_else() {
                     None
                 );
             }
+            // The terms of a sum may be subnormal when it is not.
+            if !matches!(overload.builtin.bound, Bound::Exact | Bound::OneUlp) {
+                return;
+            }
             let (found, expected) = (&results[0], &native[0]);
-            for index in (0..found.count()).filter(|_| overload.builtin.bound.is_reproducible()) {
-                let value = |column: &Column| column.scalar.decode(column.get(index));
-                let near_zero = |column: &Column| {
-                    let (magnitude, scalar) = (value(column).abs(), column.scalar);
-                    scalar.is_float()
-                        && magnitude > 0.0
-                        && magnitude <= 2.0_f64.powi(scalar.emin() as i32)
-                };
-                let exempt = inputs.iter().chain(native).any(near_zero)
-                    || value(found).is_nan() && value(expected).is_nan();
+            for index in 0..found.count() {
                 let steps = found.get(index).abs_diff(expected.get(index));
-                assert!(
-                    exempt || steps <= 1,
-                    "{overload} of {:?} is {steps} steps off",
-                    inputs.iter().map(value).collect::<Vec<_>>()
-                );
+                let nan = |column: &Column| column.scalar.decode(column.get(index)).is_nan();
+                if steps > 1 && !(nan(found) && nan(expected)) {
+                    let mut values = Call::at(overload, inputs, index).arguments;
+                    values.extend(native.iter().map(|column| vec![column.get(index)]));
+                    let mut typed = inputs.iter().chain(native).zip(&values);
+                    let exempt = typed.any(|(column, lanes)| has_subnormal(column.scalar, lanes));
+                    assert!(exempt, "{overload} of {values:x?} is {steps} steps off");
+                }
             }
         },
     );
+}
+
+/// The least normal number counts, as the rounding of one.
+fn has_subnormal(scalar: Scalar, lanes: &[u64]) -> bool {
+    let magnitudes = lanes.iter().map(|&bits| scalar.decode(bits).abs());
+    scalar.is_float() && { magnitudes }.any(|x| x > 0.0 && x <= 2.0_f64.powi(scalar.emin() as i32))
 }
 
 fn runs_here(architecture: &str, cpu: Option<&str>) -> bool {

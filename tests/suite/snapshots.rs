@@ -5,28 +5,30 @@ use std::fs;
 use std::hash::Hasher;
 use std::ops::Range;
 
-use oxclc::{Overload, Scalar};
+use oxclc::harness::{self, Column};
+use oxclc::{Bound, Overload, Scalar, Toolchain};
 
-use crate::support::{TARGETS, clang, toolchain};
+use crate::support::{TARGETS, clang, overload, toolchain};
 
 /// The release that the snapshots were taken with.
 const CLANG: u32 = 19;
 
 /// One overload of each signature shape, at widths that targets pass in different ways.
-const SHAPES: [&str; 8] = [
+const SHAPES: [&str; 13] = [
     "float sqrt(float x)",
-    "half2 fma(half2 a, half2 b, half2 c)",
+    "half2 nextafter(half2 x, half2 y)",
     "float3 pow(float3 x, float3 y)",
     "float2 ldexp(float2 x, int2 k)",
     "float8 ldexp(float8 x, int k)",
     "half4 nan(ushort4 nancode)",
     "int ilogb(double x)",
     "double16 frexp(double16 x, generic int16 *exp)",
+    "uchar abs(char x)",
+    "int isnan(double x)",
+    "short2 shuffle(short4 x, ushort2 mask)",
+    "char3 vload3(size_t offset, const constant char *p)",
+    "void vstore4(float4 data, size_t offset, local float *p)",
 ];
-
-fn overload(prototype: &str) -> Overload {
-    Overload::all().into_iter().find(|overload| overload.to_string() == prototype).unwrap()
-}
 
 #[test]
 fn exports_of_each_shape() {
@@ -34,11 +36,6 @@ fn exports_of_each_shape() {
     for (triple, cpu) in TARGETS {
         let ir = toolchain(CLANG, triple, cpu).ir(&SHAPES.map(overload));
         let exports = ir.split("\n\n").filter(|item| item.contains(" alwaysinline "));
-        // A CPU's list of features is long, and clang's own.
-        let exports = exports.map(|export| match export.split_once(" \"target-features\"") {
-            Some((before, after)) => format!("{before} {}", &after[after.find('{').unwrap()..]),
-            None => export.into(),
-        });
         let name = format!("exports_{}", cpu.unwrap_or(triple));
         insta::assert_snapshot!(name, exports.collect::<Vec<_>>().join("\n\n"));
     }
@@ -51,34 +48,49 @@ fn a_whole_module() {
     insta::assert_snapshot!("module_spir64", ir);
 }
 
-/// How often each instruction occurs in a function that calls one builtin, cold paths apart. The
+/// How often each instruction occurs in a function that returns `call`, cold paths apart. The
 /// order and the registers change with every patch of LLVM; these counts show real changes.
+fn instructions(
+    toolchain: &Toolchain,
+    [result, ty]: [&str; 2],
+    call: &str,
+) -> BTreeMap<String, u32> {
+    let folder = tempfile::tempdir().unwrap();
+    let (kernel, output) = (folder.path().join("k.cl"), folder.path().join("k.s"));
+    let source = format!("{result} caller({ty} x, {ty} y) {{ return {call}; }}");
+    fs::write(&kernel, harness::PRELUDE.to_owned() + &source).unwrap();
+    toolchain.link(&kernel, &Overload::all(), &["-fomit-frame-pointer".into()], &output).unwrap();
+    let code = fs::read_to_string(&output).unwrap();
+    let body = code.lines().skip_while(|line| !line.starts_with("caller:") && *line != "{");
+    let body = body.take_while(|line| !line.starts_with(".Lfunc_end") && *line != "}");
+    let mut counts = BTreeMap::new();
+    for word in body.filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next()) {
+        if word.starts_with(char::is_alphabetic) {
+            *counts.entry(word.trim_end_matches(';').into()).or_insert(0) += 1;
+        }
+    }
+    counts
+}
+
+const X86: (&str, Option<&str>) = ("x86_64-linux-gnu", Some("x86-64-v3"));
+const PTX: (&str, Option<&str>) = ("nvptx64-nvidia-cuda", Some("sm_80"));
+const GCN: (&str, Option<&str>) = ("amdgcn-amd-amdhsa", Some("gfx90a"));
+const ARM: (&str, Option<&str>) = ("aarch64-linux-gnu", None);
+
 #[test]
 fn instructions_of_hot_builtins() {
     let Some(_) = clang(CLANG) else { return };
     let targets = [
-        ("x86", "x86_64-linux-gnu", "x86-64-v3", ["float8", "double4"]),
-        ("ptx", "nvptx64-nvidia-cuda", "sm_80", ["float", "double"]),
-        ("gcn", "amdgcn-amd-amdhsa", "gfx90a", ["float", "double"]),
+        ("x86", X86, ["float8", "double4"]),
+        ("ptx", PTX, ["float", "double"]),
+        ("gcn", GCN, ["float", "double"]),
     ];
-    let folder = tempfile::tempdir().unwrap();
-    let (kernel, output) = (folder.path().join("k.cl"), folder.path().join("k.s"));
-    for (name, triple, cpu, types) in targets {
-        let (toolchain, mut snapshot) = (toolchain(CLANG, triple, Some(cpu)), String::new());
+    for (name, (triple, cpu), types) in targets {
+        let (toolchain, mut snapshot) = (toolchain(CLANG, triple, cpu), String::new());
         let precise = ["exp", "log", "sin"].into_iter().flat_map(|name| types.map(|ty| (name, ty)));
         let approximate = ["half_rsqrt", "native_log2", "native_sin"].map(|name| (name, types[0]));
         for (builtin, ty) in precise.chain(approximate) {
-            fs::write(&kernel, format!("{ty} caller({ty} x) {{ return {builtin}(x); }}")).unwrap();
-            toolchain.link(&kernel, &Overload::all(), &[], &output).unwrap();
-            let code = fs::read_to_string(&output).unwrap();
-            let body = code.lines().skip_while(|line| !line.starts_with("caller:") && *line != "{");
-            let body = body.take_while(|line| !line.starts_with(".Lfunc_end") && *line != "}");
-            let mut counts = BTreeMap::new();
-            for word in body.filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next()) {
-                if word.starts_with(char::is_alphabetic) {
-                    *counts.entry(word.trim_end_matches(';')).or_insert(0) += 1;
-                }
-            }
+            let counts = instructions(&toolchain, [ty; 2], &format!("{builtin}(x)"));
             snapshot +=
                 &format!("{builtin}({ty}): {} instructions\n", counts.values().sum::<u32>());
             snapshot.extend(counts.iter().map(|(word, count)| format!("{count:>5} {word}\n")));
@@ -87,32 +99,71 @@ fn instructions_of_hot_builtins() {
     }
 }
 
-/// Users rely on the bits, so a change to them must be a decision.
+#[test]
+fn what_a_target_has_an_instruction_for_is_that_instruction() {
+    let Some(_) = clang(CLANG) else { return };
+    let mut snapshot = String::new();
+    for ((triple, cpu), types, call) in [
+        (X86, ["char16"; 2], "add_sat(x, y)"),
+        (X86, ["ushort16"; 2], "sub_sat(x, y)"),
+        (X86, ["uchar16"; 2], "rhadd(x, y)"),
+        (X86, ["short16"; 2], "mul_hi(x, y)"),
+        (X86, ["uint8", "int8"], "abs(x)"),
+        (X86, ["ulong"; 2], "popcount(x)"),
+        (X86, ["uint"; 2], "clz(x)"),
+        (X86, ["float8"; 2], "max(x, y)"),
+        (X86, ["float8", "half8"], "convert_float8(x)"),
+        (X86, ["half8", "float8"], "convert_half8_rtz(x)"),
+        (X86, ["int", "int8"], "any(x)"),
+        (X86, ["float8"; 2], "select(x, -x, as_int8(y))"),
+        (X86, ["uint4"; 2], "shuffle(x, (uint4)(3, 1, 2, 0))"),
+        (X86, ["uint8"; 2], "shuffle(x, y)"),
+        (ARM, ["int4", "float4"], "convert_int4_sat(x)"),
+        (ARM, ["int4", "float4"], "convert_int4_rtn(x)"),
+        (ARM, ["long2"; 2], "add_sat(x, y)"),
+        (ARM, ["uint"; 2], "bit_reverse(x)"),
+        (PTX, ["ulong"; 2], "mul_hi(x, y)"),
+        (PTX, ["half", "float"], "convert_half_rtp(x)"),
+        (GCN, ["int"; 2], "mul24(x, y)"),
+        (GCN, ["uint"; 2], "add_sat(x, y)"),
+    ] {
+        let counts = instructions(&toolchain(CLANG, triple, cpu), types, call);
+        let words = counts.iter().flat_map(|(word, &count)| vec![word.as_str(); count as usize]);
+        let plumbing = ["ret", "ld.param", "st.param", "s_waitcnt", "s_setpc", "vzeroupper"];
+        let words: Vec<_> =
+            words.filter(|word| !plumbing.iter().any(|p| word.starts_with(p))).collect();
+        snapshot += &format!("{triple}: {call} of {}: {}\n", types[1], words.join(" "));
+    }
+    insta::assert_snapshot!("single_instructions", snapshot);
+}
+
+/// Users rely on the bits, so a change to them must be a decision. A bound pins the exact ones.
 #[test]
 fn hashes_of_results() {
     let mut snapshot = String::new();
-    for builtin in oxclc::builtins().into_iter().filter(|builtin| builtin.bound.is_reproducible()) {
+    let rounds = |bound| matches!(bound, Bound::OneUlp | Bound::OfTerms);
+    for builtin in oxclc::builtins().into_iter().filter(|builtin| rounds(builtin.bound)) {
         snapshot += &format!("{:<10}", builtin.name);
         for variant in builtin.variants {
-            let (mut hasher, element) = (fnv::FnvHasher::default(), variant.element);
             let mut random = fastrand::Rng::with_seed(1);
-            for turn in 0..20_000 {
-                let argument = |(scalar, range): (Scalar, &Range<f64>)| match turn % 2 {
+            let column = |(&scalar, range): (&Scalar, Range<f64>)| {
+                let value = |turn| match turn / 4 % 2 {
                     0 => scalar.encode(range.start + random.f64() * (range.end - range.start)),
                     _ => scalar.truncate(random.u64(..)),
                 };
-                let input: Vec<_> =
-                    builtin.input_types(element).zip(builtin.ordinary).map(argument).collect();
-                let (result, output) = (variant.native)(&input);
-                for (bits, scalar) in
-                    [result].into_iter().chain(output).zip(builtin.result_types(element))
-                {
-                    hasher.write(
-                        &if scalar.decode(bits).is_nan() { u64::MAX } else { bits }.to_le_bytes(),
-                    );
-                }
+                Column::new(scalar, (0..20_000).map(value))
+            };
+            let inputs: Vec<_> =
+                variant.inputs.iter().zip(builtin.ordinary_ranges()).map(column).collect();
+            let widest = Overload::of_variant(builtin, variant).pop().unwrap();
+            let mut hasher = fnv::FnvHasher::default();
+            for results in harness::natively(&widest, &inputs) {
+                let canonical =
+                    |bits| if results.scalar.decode(bits).is_nan() { u64::MAX } else { bits };
+                (0..results.count())
+                    .for_each(|i| hasher.write(&canonical(results.get(i)).to_le_bytes()));
             }
-            snapshot += &format!(" {} {:016x}", element.name(), hasher.finish());
+            snapshot += &format!(" {} {:016x}", variant.element.name(), hasher.finish());
         }
         snapshot += "\n";
     }

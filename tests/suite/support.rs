@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use oxclc::device::Device;
-use oxclc::{Clang, Toolchain};
+use oxclc::{Clang, Overload, Toolchain};
 
 /// The releases of clang that every library must work with.
 pub const CLANGS: [u32; 3] = [15, 19, 22];
@@ -91,4 +91,22 @@ pub fn text(bytes: &[u8]) -> String {
 pub fn unresolved(file: &std::path::Path) -> Vec<String> {
     let listing = quietly(tool("llvm-nm").args(["-u", "-j", "--quiet"]).arg(file));
     listing.lines().map(String::from).collect()
+}
+
+/// Whether the tests that usually take a sample of the overloads take all, as in `make test-all`.
+pub fn tries_everything() -> bool {
+    std::env::var_os("OXCLC_EVERY_OVERLOAD").is_some()
+}
+
+/// About one in `share` of the items. `turn` varies the choice.
+pub fn sample<T>(mut items: Vec<T>, share: usize, turn: usize) -> Vec<T> {
+    let mut random = fastrand::Rng::with_seed(turn as u64);
+    items.retain(|_| tries_everything() || random.usize(..share) == 0);
+    items
+}
+
+/// The overload with this prototype.
+pub fn overload(prototype: &str) -> Overload {
+    let found = Overload::all().into_iter().find(|overload| overload.to_string() == prototype);
+    found.unwrap_or_else(|| panic!("no overload is `{prototype}`"))
 }

@@ -79,8 +79,11 @@ fn a_sweep_finds_one_wrong_result_in_sixteen_million() {
     let verifier = Verifier { device: devices().remove(0), own: false, samples: 1000 };
     let file = tempfile::NamedTempFile::new().unwrap();
     let journal = Journal::open(file.path()).unwrap();
-    assert!(verifier.sweep(&BUILTINS[0], &[0x3f], &journal, || ()).unwrap().passed);
-    let report = verifier.sweep(&BUILTINS[0], &[0x40], &journal, || ()).unwrap();
+    let job = (&BUILTINS[0], &BUILTINS[0].variants[0]);
+    let sampled = verifier.sample(&[job]).unwrap().remove(0);
+    let sweep = |part| verifier.sweep((job, sampled.clone()), &[part], &journal, || ()).unwrap();
+    assert!(sweep(0x3f).passed);
+    let report = sweep(0x40);
     assert!(
         !report.passed && report.error > 1.0 && report.input == ["0x1.2468acp+1f"],
         "{report:?}"

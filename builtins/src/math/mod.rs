@@ -10,7 +10,7 @@ mod estimate;
 mod exp;
 mod exponent;
 mod gamma;
-mod half;
+pub(crate) mod half;
 mod hyperbolic;
 mod log;
 mod pow;

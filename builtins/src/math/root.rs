@@ -67,10 +67,7 @@ fn hypot<F: Float>(x: F, y: F) -> F {
     let (x, y) = (x.abs(), y.abs());
     let (long, short) = x.lt(y).select((y, x), (x, y));
 
-    // The power of two at the longer side, kept where it and its reciprocal are normal.
-    let unit = F::from_bits(long.to_bits() & F::EXPONENT_MASK)
-        .confine(F::MIN_NORMAL, F::pow2(F::EMAX - 1));
-    let inverse = F::from_bits((F::from(1.0).to_bits() << 1) - unit.to_bits());
+    let (unit, inverse) = long.binade();
     let [long, short] =
         [long * inverse, short * inverse].map(|side| DoubleWord::product(side, side));
 

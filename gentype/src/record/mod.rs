@@ -41,24 +41,23 @@ thread_local! {
 }
 
 impl Recorder {
-    /// A recorder for hardware with these capabilities.
-    pub fn new(capabilities: Vec<Capability>) -> Self {
-        Self { capabilities, ..Self::default() }
-    }
-
-    /// Records `body` as a function, along with the shared functions that it is first to call.
+    /// Records `body`, which computes so many `lanes`, for hardware with these `capabilities`. The
+    /// shared functions that it is first to call are kept for [`finish`](Self::finish).
     pub fn record(
         &mut self,
         name: String,
-        parameters: &[Type],
+        capabilities: Vec<Capability>,
+        (parameters, lanes): (&[Type], u32),
         body: impl FnOnce(&[Operand]) -> Vec<Operand>,
-    ) {
+    ) -> Function {
+        self.capabilities = capabilities;
         ACTIVE.with_borrow_mut(|active| mem::swap(active, self));
-        function(name, Frequency::Hot, parameters, body);
+        let function = function(name, Frequency::Hot, (parameters, lanes), body);
         ACTIVE.with_borrow_mut(|active| mem::swap(active, self));
+        function
     }
 
-    /// Everything recorded, callees before their callers.
+    /// The shared functions, callees before their callers.
     pub fn finish(self) -> Vec<Function> {
         self.functions
     }
@@ -69,10 +68,21 @@ fn with_frame<R>(action: impl FnOnce(&mut Frame) -> R) -> R {
 }
 
 fn variable(scalar: Scalar) -> Variable {
+    variable_of(Type::new(scalar, with_frame(|frame| frame.lanes)))
+}
+
+fn variable_of(ty: Type) -> Variable {
     with_frame(|frame| {
         frame.variables += 1;
-        Variable { id: frame.variables, ty: Type::new(scalar, frame.lanes) }
+        Variable { id: frame.variables, ty }
     })
+}
+
+/// The result of the statement that `make` gives for it.
+fn define(scalar: Scalar, make: impl FnOnce(Variable) -> Statement) -> Operand {
+    let result = variable(scalar);
+    push(make(result));
+    Operand::Variable(result)
 }
 
 fn push(statement: Statement) {
@@ -88,18 +98,15 @@ fn block(body: impl FnOnce() -> Vec<Operand>) -> Block {
 fn function(
     name: String,
     frequency: Frequency,
-    types: &[Type],
+    (types, lanes): (&[Type], u32),
     body: impl FnOnce(&[Operand]) -> Vec<Operand>,
-) {
-    let fresh = Frame { lanes: types[0].lanes, ..Frame::default() };
-    let caller = with_frame(|frame| mem::replace(frame, fresh));
-    let parameters: Vec<_> = types.iter().map(|ty| variable(ty.scalar)).collect();
+) -> Function {
+    let caller = with_frame(|frame| mem::replace(frame, Frame { lanes, ..Frame::default() }));
+    let parameters: Vec<_> = types.iter().copied().map(variable_of).collect();
     let body =
         block(|| body(&parameters.iter().map(|&p| Operand::Variable(p)).collect::<Vec<_>>()));
-    ACTIVE.with_borrow_mut(|recorder| {
-        recorder.frame = caller;
-        recorder.functions.push(Function { name, frequency, parameters, body });
-    });
+    with_frame(|frame| *frame = caller);
+    Function { name, frequency, parameters, body }
 }
 
 fn flatten(bundle: impl Bundle<Instance = Recorded>) -> Vec<Operand> {
@@ -130,6 +137,7 @@ pub struct Recorded;
 
 impl Instance for Recorded {
     type Raw = Operand;
+    type Argument<'a> = Operand;
 
     fn has(capability: Capability) -> bool {
         ACTIVE.with_borrow(|recorder| recorder.capabilities.contains(&capability))
@@ -146,12 +154,24 @@ impl Instance for Recorded {
             (Op::And, &[Operand::Constant(_, a), Operand::Constant(_, b)]) => {
                 Self::constant(to, a & b)
             }
-            _ => {
-                let result = variable(to);
-                push(Statement::Apply { result, op, operands: operands.to_vec() });
-                Operand::Variable(result)
-            }
+            _ => define(to, |result| Statement::Apply { result, op, operands: operands.to_vec() }),
         }
+    }
+
+    fn width(argument: Operand) -> u32 {
+        argument.ty().lanes
+    }
+
+    fn own(argument: Operand) -> Operand {
+        argument
+    }
+
+    fn position(_: Operand, scalar: Scalar) -> Operand {
+        define(scalar, |result| Statement::Position { result })
+    }
+
+    fn pick(argument: Operand, index: Operand) -> Operand {
+        define(argument.ty().scalar, |result| Statement::Pick { result, argument, index })
     }
 
     fn lookup(
@@ -160,9 +180,8 @@ impl Instance for Recorded {
         scalar: Scalar,
         index: Operand,
     ) -> Operand {
-        let result = variable(scalar);
-        push(Statement::Lookup { result, table: TableData { name, scalar, entries }, index });
-        Operand::Variable(result)
+        let table = TableData { name, scalar, entries };
+        define(scalar, |result| Statement::Lookup { result, table, index })
     }
 
     fn if_any<R: Bundle<Instance = Self>>(
@@ -200,7 +219,11 @@ impl Instance for Recorded {
         let identity = core::any::Any::type_id(&body);
         match ACTIVE.with_borrow_mut(|recorder| recorder.shared.insert(name.clone(), identity)) {
             Some(known) => assert_eq!(known, identity, "`{name}` is shared from two places"),
-            None => function(name.clone(), frequency, &types, |p| flatten(body(unflatten(p)))),
+            None => {
+                let body = |parameters: &[Operand]| flatten(body(unflatten(parameters)));
+                let shared = function(name.clone(), frequency, (&types, types[0].lanes), body);
+                ACTIVE.with_borrow_mut(|recorder| recorder.functions.push(shared));
+            }
         }
         let (returned, results) = fresh();
         push(Statement::Call { results, function: name, arguments });

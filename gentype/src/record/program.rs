@@ -74,6 +74,8 @@ pub struct TableData {
 #[expect(missing_docs, reason = "the fields are the parameters of those methods")]
 pub enum Statement {
     Apply { result: Variable, op: Op, operands: Vec<Operand> },
+    Position { result: Variable },
+    Pick { result: Variable, argument: Operand, index: Operand },
     Lookup { result: Variable, table: TableData, index: Operand },
     Call { results: Vec<Variable>, function: String, arguments: Vec<Operand> },
     IfAny { results: Vec<Variable>, mask: Operand, taken: Block, otherwise: Vec<Operand> },

@@ -1,11 +1,15 @@
 //! What stands in for each missing [`Capability`](crate::Capability), with the same bits.
 
+mod convert;
 mod fma;
 mod half;
+mod integer;
 mod round;
 mod sqrt;
 
 pub(crate) use self::half::{narrow, widen};
+pub(crate) use convert::{redirect, to_integer};
 pub(crate) use fma::fma;
+pub(crate) use integer::{add_saturating, mul_high, reverse_bits, sub_saturating};
 pub(crate) use round::round;
 pub(crate) use sqrt::sqrt;

@@ -41,11 +41,28 @@ fn copy(value: &Typed) -> String {
     format!("bitcast {value} to {}", value.ty)
 }
 
+fn cast_to(value: &Typed, ty: Type) -> String {
+    format!("bitcast {value} to {}", type_name(ty))
+}
+
 fn typed(operands: &[Operand]) -> Vec<Typed> {
     operands.iter().map(|&operand| operand.into()).collect()
 }
 
 impl Writer<'_> {
+    /// The results of `function` for these arguments, from its statements here or from a call.
+    pub fn run(&mut self, function: &Function, arguments: &[Typed], in_place: bool) -> Vec<Typed> {
+        if in_place {
+            for (&parameter, argument) in function.parameters.iter().zip(arguments) {
+                self.define(parameter, &copy(argument));
+            }
+            return self.statements(&function.body);
+        }
+        let types: Vec<_> = function.body.results.iter().map(|result| result.ty()).collect();
+        let instructions = self.call(&function.name, &types, arguments).into_iter().zip(types);
+        instructions.map(|(instruction, ty)| self.value(type_name(ty), instruction)).collect()
+    }
+
     fn define(&mut self, variable: Variable, instruction: &str) {
         self.line(format!("{} = {instruction}", named(variable).name));
     }
@@ -56,6 +73,16 @@ impl Writer<'_> {
                 Statement::Apply { result, op, operands } => {
                     let instruction = self.operation(*op, operands, result.ty);
                     self.define(*result, &instruction);
+                }
+                Statement::Position { result } => {
+                    let scalar = element(result.ty.scalar);
+                    let numbers =
+                        self.gather(result.ty, |_, lane| Typed::new(&scalar, lane.to_string()));
+                    self.define(*result, &copy(&numbers));
+                }
+                Statement::Pick { result, argument, index } => {
+                    let picked = self.pick(*argument, *index);
+                    self.define(*result, &copy(&picked));
                 }
                 Statement::Lookup { result, table, index } => {
                     let entries = self.lookup(table, *index);
@@ -80,8 +107,11 @@ impl Writer<'_> {
     /// The instruction for `op`. None has a fast-math flag, or one that could make poison.
     fn operation(&mut self, op: Op, operands: &[Operand], to: Type) -> String {
         let (from, values) = (operands[0].ty(), typed(operands));
-        let mut intrinsic =
-            |name: &str| self.intrinsic(&format!("{name}.{}", suffix(to)), &type_name(to), &values);
+        let mut call =
+            |name: String, arguments: &[Typed]| self.intrinsic(&name, &type_name(to), arguments);
+        let mut intrinsic = |name: &str| call(format!("{name}.{}", suffix(to)), &values);
+        let sign = if to.scalar.is_signed() { 's' } else { 'u' };
+        let with_zero_defined = [values[0].clone(), Typed::new("i1", "false")];
         let cast = |name: &str| format!("{name} {} to {}", values[0], type_name(to));
         let binary = |float: &str, signed: &str, unsigned: &str| {
             let integer = if from.scalar.is_signed() { signed } else { unsigned };
@@ -104,6 +134,13 @@ impl Writer<'_> {
             Op::Le => binary("fcmp ole", "icmp sle", "icmp ule"),
             Op::Neg => format!("fneg {}", values[0]),
             Op::Select => format!("select {}", list(&values)),
+            Op::AddSaturating => intrinsic(&format!("{sign}add.sat")),
+            Op::SubSaturating => intrinsic(&format!("{sign}sub.sat")),
+            Op::MulHigh => self.mul_high(&values, to),
+            Op::ReverseBits => intrinsic("bitreverse"),
+            Op::CountOnes => intrinsic("ctpop"),
+            Op::LeadingZeros => call(format!("ctlz.{}", suffix(to)), &with_zero_defined),
+            Op::TrailingZeros => call(format!("cttz.{}", suffix(to)), &with_zero_defined),
             Op::Abs => intrinsic("fabs"),
             Op::Sqrt => intrinsic("sqrt"),
             Op::Fma => intrinsic("fma"),
@@ -115,7 +152,45 @@ impl Writer<'_> {
             Op::Bitcast if from.scalar == Scalar::Half => copy(&self.bits_of_half(operands[0], to)),
             Op::Bitcast => cast("bitcast"),
             Op::Convert => cast(conversion(from.scalar, to.scalar)),
+            Op::ConvertSaturating => {
+                call(format!("fpto{sign}i.sat.{}.{}", suffix(to), suffix(from)), &values)
+            }
+            Op::Narrow(direction) => cast_to(&self.narrow(direction, operands[0]), to),
         }
+    }
+
+    fn pick(&mut self, argument: Operand, index: Operand) -> Typed {
+        let (vector, lanes) = (Typed::from(argument), index.ty().lanes);
+        let ty = Type::new(argument.ty().scalar, lanes);
+        match index {
+            _ if argument.ty().lanes == 1 => self.broadcast(vector, argument.ty(), lanes),
+            Operand::Constant(_, at) if lanes > 1 => {
+                self.shuffle(&vector, ty, &vec![at as u32; lanes as usize])
+            }
+            // Back ends know this for a permutation.
+            _ => self.gather(ty, |writer, lane| {
+                let at = writer.lane(&index.into(), index.ty(), lane);
+                writer.value(element(ty.scalar), format!("extractelement {vector}, {at}"))
+            }),
+        }
+    }
+
+    /// By a product of twice the size, which back ends know for its upper half.
+    fn mul_high(&mut self, factors: &[Typed], ty: Type) -> String {
+        let (bits, extend) =
+            (ty.scalar.bits(), if ty.scalar.is_signed() { "sext" } else { "zext" });
+        let lane = format!("i{}", 2 * bits);
+        let (wide, shift) = match ty.lanes {
+            1 => (lane, bits.to_string()),
+            lanes => {
+                let shifts = list((0..lanes).map(|_| format!("{lane} {bits}")));
+                (format!("<{lanes} x {lane}>"), format!("<{shifts}>"))
+            }
+        };
+        let [a, b] = [0, 1].map(|index| self.cast(extend, factors[index].clone(), &wide));
+        let product = self.value(&wide, format!("mul {a}, {}", b.name));
+        let high = self.value(&wide, format!("lshr {product}, {shift}"));
+        format!("trunc {high} to {}", type_name(ty))
     }
 
     fn lookup(&mut self, table: &TableData, index: Operand) -> Typed {
@@ -191,7 +266,8 @@ fn conversion(from: Scalar, to: Scalar) -> &'static str {
     match (from.is_float(), to.is_float()) {
         (true, true) if widens => "fpext",
         (true, true) => "fptrunc",
-        (true, false) => panic!("converting a float to an integer can make poison"),
+        (true, false) if to.is_signed() => "fptosi",
+        (true, false) => "fptoui",
         (false, true) if from.is_signed() => "sitofp",
         (false, true) => "uitofp",
         (false, false) if widens && from.is_signed() => "sext",

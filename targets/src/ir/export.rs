@@ -1,50 +1,81 @@
 //! The exported function of an overload.
 
-use gentype::record::Type;
+use gentype::Scalar;
+use gentype::record::{Function, Type};
 
 use super::Globals;
-use super::syntax::{Typed, address_space, list, type_name};
+use super::syntax::{Typed, list, type_name};
 use super::writer::Writer;
 use crate::abi::{self, Carrier, Passing};
-use crate::{Architecture, Overload, Target};
+use crate::{Formal, Overload, Target};
 
+/// `in_place` says whether it has the statements of `body`, or calls it.
 pub fn write(
     target: &Target,
     globals: &mut Globals,
     overload: &Overload,
     symbol: &str,
-    body: &str,
+    (body, in_place): (&Function, bool),
 ) -> String {
     let mut writer = Writer::new(target, globals);
-    let (mut parameters, mut arguments) = (Vec::new(), Vec::new());
-    for (ty, input) in overload.inputs().into_iter().zip(overload.builtin.inputs) {
-        let (parameter, value) = writer.receive(ty, format!("%{}", input.name));
-        parameters.push(parameter);
-        arguments.push(writer.broadcast(value, ty, overload.lanes));
-    }
+    let received = overload.parameters().into_iter();
+    let (mut parameters, mut values): (Vec<_>, Vec<_>) =
+        received.map(|(formal, name)| writer.parameter(formal, format!("%{name}"))).unzip();
+    let mut last = || values.pop().expect("the overload has this parameter");
+    let output = overload.output().map(|(ty, _)| (ty, last()));
+    let place = overload.in_memory().map(|ty| {
+        let (p, offset) = (last(), last());
+        writer.place(overload, ty, offset, p)
+    });
 
-    let output = overload.output();
-    let types: Vec<_> = [overload.result()].into_iter().chain(output.map(|(ty, _)| ty)).collect();
-    let instructions = writer.call(body, &types, &arguments).into_iter().zip(&types);
-    let results: Vec<_> =
-        instructions.map(|(text, &ty)| writer.value(type_name(ty), text)).collect();
-
-    if let Some((ty, space)) = output {
-        let space = address_space(target.architecture.address_space(space));
-        let pointer = format!("{}{space}* %output", type_name(ty));
-        // AArch64 aligns no vector to more than a register.
-        let most = if target.architecture == Architecture::AArch64 { 16 } else { usize::MAX };
-        writer.line(format!("store {}, {pointer}, align {}", results[1], abi::size(ty).min(most)));
-        parameters.push(pointer);
+    if let Some(place) = place.as_ref().filter(|_| overload.builtin.access.loads()) {
+        values.push(writer.load(place, overload.inputs()[0]));
     }
-    let returned = writer.send_back(results[0].clone(), overload.result(), &mut parameters);
+    let inputs = values.into_iter().zip(overload.inputs()).zip(&body.parameters);
+    let arguments: Vec<_> =
+        inputs.map(|((value, ty), wanted)| writer.broadcast(value, ty, wanted.ty.lanes)).collect();
+    let results = writer.run(body, &arguments, in_place);
+
+    let mut result = results[0].clone();
+    if overload.variant.results[0] == Scalar::Bool {
+        let extension = if overload.lanes == 1 { "zext" } else { "sext" };
+        result = writer.cast(extension, result, &type_name(overload.result()));
+    }
+    if let Some((ty, pointer)) = output {
+        let align = target.alignment(abi::size(ty));
+        writer.line(format!("store {}, {pointer}, align {align}", results[1]));
+    }
+    let returned = match place.filter(|_| overload.builtin.access.stores()) {
+        Some(place) => {
+            writer.store(&place, result);
+            writer.return_nothing()
+        }
+        None => writer.send_back(result, overload.result(), &mut parameters),
+    };
 
     // Always inlined, because SPIR-V translators replace any call to a builtin's name.
     writer.finish("", &format!("{returned} @{symbol}({})", list(parameters)), "alwaysinline")
 }
 
 impl Writer<'_> {
-    /// The declaration of the parameter `name`, and its value as a `ty`.
+    /// The declaration of the parameter `name`, and its value.
+    fn parameter(&mut self, formal: Formal, name: String) -> (String, Typed) {
+        match formal {
+            Formal::Value(ty) => self.receive(ty, name),
+            Formal::Size => self.receive(self.target.size_type(), name),
+            Formal::Pointer { pointee, space, .. } => {
+                let value =
+                    Typed::new(format!("{}{}*", type_name(pointee), self.space(space)), name);
+                (value.to_string(), value)
+            }
+        }
+    }
+
+    fn return_nothing(&mut self) -> String {
+        self.line("ret void");
+        "void".into()
+    }
+
     fn receive(&mut self, ty: Type, name: String) -> (String, Typed) {
         let spelled = type_name(ty);
         match abi::argument(self.target, ty) {
@@ -74,8 +105,7 @@ impl Writer<'_> {
             Passing::Indirect { align, .. } => {
                 parameters.insert(0, format!("{0}* sret({0}) align {align} %result", value.ty));
                 self.line(format!("store {value}, {}* %result, align {align}", value.ty));
-                self.line("ret void");
-                return "void".into();
+                return self.return_nothing();
             }
         };
         self.line(format!("ret {value}"));

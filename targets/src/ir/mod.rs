@@ -1,48 +1,55 @@
 //! Writing a module of LLVM IR.
 //!
-//! Each overload is a thin exported function that undoes the calling convention and calls a body.
-//! A body serves all the overloads of one element type and width.
+//! Each overload is an exported function that undoes the calling convention and runs a body. A
+//! body serves all the overloads of one element type and width: they call it, unless it is short.
 
 mod body;
 mod export;
+mod memory;
 mod primitives;
 mod syntax;
 mod writer;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use gentype::Capability;
-use gentype::record::{Recorder, Type};
+use gentype::record::{Function, Recorder, Type};
+use gentype::{Access, Capability, Shape};
 
 use crate::{Overload, Target};
 
 /// What functions refer to, and the module must declare: intrinsics and tables, as lines of IR.
 type Globals = BTreeSet<String>;
 
+/// A body of up to so many statements is repeated in each overload. Every function of a library
+/// costs time whenever that is linked.
+const SHORT: usize = 32;
+
 /// The IR text of a library that defines `overloads` for `target`.
 pub fn module(target: &Target, overloads: &[Overload]) -> String {
-    let capabilities = Capability::ALL.into_iter().filter(|&capability| target.has(capability));
-    let mut recorder = Recorder::new(capabilities.collect());
-    let mut globals = Globals::new();
-    let mut functions = String::new();
+    let (mut recorder, mut globals) = (Recorder::default(), Globals::new());
+    let (mut exports, mut functions) = (String::new(), String::new());
+    let (mut symbols, mut bodies) = (HashSet::new(), HashMap::new());
+    let is_short = |body: &Function| body.body.statements.len() <= SHORT;
 
-    let (mut symbols, mut bodies) = (HashSet::new(), HashSet::new());
     for overload in overloads {
-        let wide = |scalar| Type::new(scalar, overload.lanes);
-        let body = format!("{}_{}", overload.builtin.name, wide(overload.element()));
-        for symbol in overload.symbols(target.architecture) {
-            // Where two address spaces have one number, their overloads are one symbol.
-            if symbols.insert(symbol.clone()) {
-                functions += &export::write(target, &mut globals, overload, &symbol, &body);
-            }
-        }
-        if bodies.insert(body.clone()) {
-            let inputs: Vec<_> =
-                overload.builtin.input_types(overload.element()).map(wide).collect();
-            recorder.record(body, &inputs, |inputs| {
+        let (name, inputs) = body_signature(overload);
+        let body = &*bodies.entry(name.clone()).or_insert_with(|| {
+            let (capabilities, lanes) = (capabilities(target, overload), overload.result().lanes);
+            let body = recorder.record(name, capabilities, (&inputs, lanes), |inputs| {
                 let (result, output) = (overload.variant.record)(inputs);
                 [result].into_iter().chain(output).collect()
             });
+            if !is_short(&body) {
+                functions += &body::write(target, &mut globals, &body);
+            }
+            body
+        });
+        for symbol in overload.symbols(target) {
+            // Where two address spaces have one number, their overloads are one symbol.
+            if symbols.insert(symbol.clone()) {
+                let body = (body, is_short(body));
+                exports += &export::write(target, &mut globals, overload, &symbol, body);
+            }
         }
     }
     for function in recorder.finish() {
@@ -53,6 +60,36 @@ pub fn module(target: &Target, overloads: &[Overload]) -> String {
     let Target { data_layout, triple, .. } = target;
     format!(
         "source_filename = \"oxclc\"\ntarget datalayout = \"{data_layout}\"\n\
-         target triple = \"{triple}\"\n\n{globals}{functions}"
+         target triple = \"{triple}\"\n\n{globals}{exports}{functions}\n{}\n",
+        common_attributes(target)
     )
+}
+
+/// A name such as `ldexp_float8_int8`, and the parameters: a scalar for all lanes is in each.
+fn body_signature(overload: &Overload) -> (String, Vec<Type>) {
+    let spread = |(ty, input): (Type, &gentype::Parameter)| match input.shape {
+        Shape::Whole | Shape::Table => ty,
+        _ => Type::new(ty.scalar, overload.result().lanes),
+    };
+    let inputs = overload.inputs().into_iter().zip(overload.builtin.inputs);
+    let inputs: Vec<_> = inputs.map(spread).collect();
+    let types: String = inputs.chunk_by(Type::eq).map(|run| format!("_{}", run[0])).collect();
+    (format!("{}{types}", overload.builtin.name), inputs)
+}
+
+fn capabilities(target: &Target, overload: &Overload) -> Vec<Capability> {
+    // Every device loads and stores halves, even one that takes no SPIR-V that converts them.
+    let portable = target.architecture.is_spir() && overload.builtin.access != Access::Registers;
+    let usable = |&capability: &Capability| {
+        target.has(capability) && !(portable && capability == Capability::HalfConversion)
+    };
+    Capability::ALL.into_iter().filter(usable).collect()
+}
+
+/// A CPU's library says which instructions it counts on. A GPU's suits later ones too.
+fn common_attributes(target: &Target) -> String {
+    let cpu = target.cpu.as_ref().filter(|_| target.architecture.is_cpu()).map(|cpu| {
+        format!(r#" "target-cpu"="{cpu}" "target-features"="{}""#, target.features.join(","))
+    });
+    format!("attributes #0 = {{ nounwind willreturn{} }}", cpu.unwrap_or_default())
 }

@@ -1,11 +1,14 @@
 //! The operations that each target spells in its own way.
 
 use gentype::record::{Operand, Type};
-use gentype::{Capability, Estimate, Scalar};
+use gentype::{Capability, Direction, Estimate, Scalar};
 
 use super::syntax::{Typed, list, suffix, type_name};
 use super::writer::Writer;
 use crate::Architecture;
+
+/// The attributes of inline assembly that only computes.
+const PURE: &str = "nounwind readnone willreturn";
 
 impl Writer<'_> {
     /// A GPU's approximate instruction, on each lane.
@@ -33,6 +36,37 @@ impl Writer<'_> {
         })
     }
 
+    /// The bits of the half next to each float in a direction.
+    pub fn narrow(&mut self, direction: Direction, x: Operand) -> Typed {
+        let (ty, bits) = (x.ty(), Type::new(Scalar::UShort, x.ty().lanes));
+        let (ptx, f16c) = match direction {
+            Direction::Nearest => ("rn", "0"),
+            Direction::Down => ("rm", "1"),
+            Direction::Up => ("rp", "2"),
+            Direction::TowardZero => ("rz", "3"),
+        };
+        if self.target.architecture == Architecture::Nvptx64 {
+            return self.gather(bits, |writer, index| {
+                let lane = writer.lane(&x.into(), ty, index);
+                let code = format!(r#""cvt.{ptx}.f16.f32 $0, $1;", "=h,f""#);
+                writer.value("i16", format!("call i16 asm {code}({lane}) {PURE}"))
+            });
+        }
+        // F16C converts four or eight, and gives eight.
+        let (count, name) = if ty.lanes <= 4 { (4, "128") } else { (8, "256") };
+        let floats = self.broadcast(x.into(), ty, ty.lanes.max(2));
+        let parts = (0..ty.lanes).step_by(8).map(|first| {
+            let lanes: Vec<_> = (first..first + count).map(|lane| lane % ty.lanes).collect();
+            let arguments = [self.shuffle(&floats, ty, &lanes), Typed::new("i32", f16c)];
+            let call = self.intrinsic(&format!("x86.vcvtps2ph.{name}"), "<8 x i16>", &arguments);
+            self.value("<8 x i16>", call)
+        });
+        let parts: Vec<_> = parts.collect();
+        self.gather(bits, |writer, index| {
+            writer.lane(&parts[index as usize / 8], Type::new(Scalar::UShort, 8), index % 8)
+        })
+    }
+
     /// The bits of a half. LLVM before 22 turns masks of its sign back into operations on half, and
     /// those into calls where the CPU has none: a zero that it cannot see through prevents that.
     pub fn bits_of_half(&mut self, half: Operand, to: Type) -> Typed {
@@ -40,8 +74,7 @@ impl Writer<'_> {
         if self.target.has(Capability::HalfConversion) || self.target.llvm >= 22 {
             return bits;
         }
-        let zero =
-            self.value("i16", r#"call i16 asm "", "=r,0"(i16 0) nounwind readnone willreturn"#);
+        let zero = self.value("i16", format!(r#"call i16 asm "", "=r,0"(i16 0) {PURE}"#));
         let zeros = self.broadcast(zero, Type::new(to.scalar, 1), to.lanes);
         self.value(&bits.ty, format!("add {bits}, {}", zeros.name))
     }

@@ -112,19 +112,8 @@ impl<'a> Writer<'a> {
 
     /// The whole definition. `signature` runs from the return type to the last parameter.
     pub fn finish(self, linkage: &str, signature: &str, attributes: &str) -> String {
-        // A CPU's library says which instructions it counts on. A GPU's suits later ones too.
-        let cpu = match &self.target.cpu {
-            Some(cpu) if self.target.architecture.is_cpu() => {
-                let features = self.target.features.join(",");
-                format!(r#" "target-cpu"="{cpu}" "target-features"="{features}""#)
-            }
-            _ => String::new(),
-        };
         let (convention, text) = (self.convention(), &self.text);
-        format!(
-            "\ndefine {linkage}{convention}{signature} {attributes} nounwind willreturn{cpu} \
-             {{\nentry:\n{text}}}\n"
-        )
+        format!("\ndefine {linkage}{convention}{signature} {attributes} #0 {{\nentry:\n{text}}}\n")
     }
 
     fn convention(&self) -> &'static str {

@@ -1,13 +1,13 @@
-//! What each builtin means, in terms of MPFR, which follows C99 at the edges.
-//!
-//! These are kept apart from the builtins, so that an oracle shares no code with what it judges.
+//! The math functions, in terms of MPFR, which follows C99 at the edges.
 
 use std::cmp::Ordering;
 
 use rug::Float;
 use rug::ops::Pow;
 
-use crate::Scalar;
+use super::{Truth, decode};
+use crate::harness::Call;
+use crate::{Bound, Overload, Scalar};
 
 /// Enough bits for a sum of products of doubles to be exact.
 const EXACT: u32 = 4400;
@@ -17,8 +17,20 @@ pub fn precise_name(name: &str) -> &str {
     name.strip_prefix("half_").or(name.strip_prefix("native_")).unwrap_or(name)
 }
 
+pub fn truths(overload: &Overload, call: &Call) -> Option<Vec<Truth>> {
+    let (builtin, element) = (overload.builtin, overload.element());
+    let arguments = decode(overload, call).concat();
+    let least = least_scale(builtin.name, arguments[0]);
+    let values = overload.variant.results.iter().zip(exact(builtin.name, element, &arguments)?);
+    let mut truths: Vec<_> = values.map(|(&ty, value)| Truth::new(ty, value, least)).collect();
+    if let (Bound::FusedOrNot, &[a, b, c]) = (builtin.bound, &arguments[..]) {
+        truths[0].alternative = Some(unfused(element, [a, b, c]));
+    }
+    Some(truths)
+}
+
 /// The result, and what goes through the pointer if that is specified; none for an unknown name.
-pub fn exact(name: &str, element: Scalar, arguments: &[f64]) -> Option<Vec<Float>> {
+fn exact(name: &str, element: Scalar, arguments: &[f64]) -> Option<Vec<Float>> {
     // With more than twice the format's digits, a root or a quotient survives a second rounding.
     let precision = (2 * element.digits() as u32 + 8).max(64);
     let real = |value: f64| Float::with_val(precision, value);
@@ -128,7 +140,7 @@ pub fn least_scale(name: &str, x: f64) -> f64 {
 
 /// `a * b + c`, rounded twice. A double holds the product of two narrower numbers exactly, and
 /// rounding their sum to it first does no harm.
-pub fn unfused(element: Scalar, [a, b, c]: [f64; 3]) -> u64 {
+fn unfused(element: Scalar, [a, b, c]: [f64; 3]) -> u64 {
     element.encode(element.decode(element.encode(a * b)) + c)
 }
 

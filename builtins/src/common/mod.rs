@@ -1,0 +1,6 @@
+//! The specification's "Common Functions".
+
+mod blend;
+mod order;
+
+families! { blend, order }

@@ -1,0 +1,6 @@
+//! The specification's "Relational Functions", and the shuffles.
+
+mod choose;
+mod predicate;
+
+families! { choose, predicate }

@@ -1,0 +1,27 @@
+//! What each builtin means, in terms of wide integers and of MPFR.
+//!
+//! These are kept apart from the builtins, so that an oracle shares no code with what it judges.
+
+mod conversion;
+mod discrete;
+mod geometry;
+mod math;
+
+pub use math::{least_scale, precise_name};
+
+use super::truth::Truth;
+use crate::harness::Call;
+use crate::{Error, Overload, Result};
+
+/// The true result, and what should go through the pointer. What OpenCL leaves open is left out.
+pub fn truths(overload: &Overload, call: &Call) -> Result<Vec<Truth>> {
+    let references = [conversion::truths, discrete::truths, geometry::truths, math::truths];
+    let truths = references.into_iter().find_map(|reference| reference(overload, call));
+    truths.ok_or(Error::NoReference(overload.builtin.name))
+}
+
+/// The value of each lane of each argument; exact, but for 64-bit integers.
+fn decode(overload: &Overload, call: &Call) -> Vec<Vec<f64>> {
+    let arguments = overload.variant.inputs.iter().zip(&call.arguments);
+    arguments.map(|(scalar, lanes)| lanes.iter().map(|&x| scalar.decode(x)).collect()).collect()
+}
