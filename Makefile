@@ -2,7 +2,7 @@ OXCLC := target/release/oxclc
 TARGETS := x86_64 aarch64 riscv64 spir spir64 spirv32 spirv64 nvptx64 amdgcn
 CLANG_TIDY = $(firstword $(shell for n in -22 -19 -15 ''; do command -v clang-tidy$$n; done) clang-tidy)
 
-.PHONY: demo test test-all lint bench fit
+.PHONY: demo test test-all lint bench accuracy fit
 
 # Builds the libraries into dist/, and prices options on a device.
 demo:
@@ -32,7 +32,17 @@ lint:
 # `make bench ONLY="exp log"` races just those.
 bench:
 	@bash scripts/setup.sh bench
-	cargo bench --locked --bench speed -- $(ONLY)
+	@bash scripts/peers.sh
+	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed -- $(ONLY)
+	$(if $(ONLY),,cargo bench --locked --bench library)
+
+# Rewrites the table of errors. It takes most of an hour, and goes on where it was stopped.
+accuracy:
+	@bash scripts/setup.sh demo
+	cargo build --release --locked
+	$(OXCLC) verify math common geometric --samples 400000 --exhaustive \
+	  --state target/sweep.jsonl >target/accuracy-table.md
+	mv target/accuracy-table.md docs/
 
 # Rewrites builtins/src/fit/ from the recipes in fit/.
 fit:

@@ -23,9 +23,12 @@ impl Toolchain {
         let format = Format::for_target(output, self.target().architecture)?;
         let scratch = Scratch::new()?;
         let source = source_arguments(kernel, output, &scratch)?;
+        // Vectorizing is for the device to do: it makes intrinsics that SPIR-V lacks.
+        let spir = self.target().architecture.is_spir();
+        let portable = if spir { &["-fno-vectorize", "-fno-slp-vectorize"][..] } else { &[] };
         let compile = || {
             let mut command = self.command();
-            command.arg("-O2").args(options).args(&source);
+            command.arg("-O2").args(portable).args(options).args(&source);
             command
         };
 

@@ -31,8 +31,9 @@ impl Harness {
         if let Some(lacking) = overloads.iter().find_map(|overload| device.lacks(overload, own)) {
             return Err(Error::Device(format!("{device} has no {}", lacking.name())));
         }
+        // Inlined, because PoCL mishandles a local variable that LLVM has moved into a callee.
         let source = format!(
-            "{PRELUDE}{prototypes}{}\
+            "{PRELUDE}{prototypes}__attribute__((always_inline)) {}\
              kernel void run(global uint *choice, global char *in0, global char *in1,\n\
              global char *in2, global char *in3, constant char *fixed, global char *out0,\n\
              global char *out1, global char *spill) {{\n  \

@@ -143,7 +143,7 @@ fn staging(overload: &Overload, ty: Type, space: AddressSpace) -> (String, Strin
     if space == AddressSpace::Constant {
         return (format!("{base} size_t offset = i / {lanes};"), String::new());
     }
-    // Volatile, or the loops become calls of memcpy, some of which crash PoCL 3.1.
+    // Volatile, so that even private memory is really written and read.
     let place = format!(
         "{element} variable[64] __attribute__((aligned(32))); {base} \
          size_t offset = 1 + i / {lanes} % 2; volatile {pointer}at = p + offset * {stride};"

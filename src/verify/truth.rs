@@ -51,7 +51,7 @@ impl Truth {
         // OpenCL gives a power of two the smaller of the two gaps beside it.
         let mut below = value.clone().abs();
         below.next_down();
-        let below = below.max(&Float::with_val(53, least.next_down()));
+        let below = below.max(&Float::with_val(53, least));
         let binade = below.get_exp().map_or(i64::MIN, |exp| i64::from(exp) - 1).max(scalar.emin());
         let exponent = (binade + 1 - scalar.digits()) as i32;
 

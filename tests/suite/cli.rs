@@ -151,7 +151,7 @@ fn each_mistake_is_named_and_leaves_no_file() {
         ("eval exp(1)", "exp(int) is ambiguous"),
         ("eval pow(1.0f)", "matches no overload"),
         ("eval vload2((int2)(1))", "needs memory"),
-        ("eval convert_int4(1.0f).s4", "has no lane 4"),
+        ("eval convert_int4((float2)(1))", "matches no overload"),
         ("eval exp(1.0f", "expected `)`"),
         ("eval exp(1.0q)", "at `1.0q)`"),
         ("eval exp((float2)(1,2,3))", "3 elements do not make a float2"),

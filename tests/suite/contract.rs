@@ -33,8 +33,15 @@ fn caller<'a>(overloads: impl Iterator<Item = &'a Overload>) -> String {
 /// The calling convention and types of each builtin on a line that starts with `keyword`, with
 /// the attributes that decide how values travel.
 fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
-    const HINTS: [&str; 6] =
-        ["noundef", "dso_local", "hidden", "dead_on_unwind", "dead_on_return", "writable"];
+    const HINTS: [&str; 7] = [
+        "noundef",
+        "dso_local",
+        "hidden",
+        "dead_on_unwind",
+        "dead_on_return",
+        "readonly",
+        "writable",
+    ];
     let essence = |text: &str| {
         let words = text.split(' ').filter(|word| !HINTS.contains(word) && !word.starts_with('%'));
         let text = words.collect::<Vec<_>>().join(" ");
@@ -146,7 +153,7 @@ fn outline(prototype: &str, unqualified: &str) -> String {
 
 /// How the names start of what vendors add, and of what needs a runtime.
 const NOT_OURS: &str = "amd_ arm_ intel_ async_ atom barrier capture_event clock_read \
-    create_user_event enqueue_ get_ is_valid_ mem_fence ndrange_ prefetch printf read_ release_event \
+    create_user_event enqueue_ get_ is_valid_event is_valid_reserve_id mem_fence ndrange_ prefetch printf read_ release_event \
     retain_event set_user_event sub_group_ wait_group_ work_group_ write_";
 
 #[test]
@@ -163,8 +170,8 @@ fn no_overload_of_clangs_header_is_missing() {
             let options = [standard, "-E", "-P", "-cl-no-stdinc", "-x", "cl", &header];
             let text = quietly(toolchain.command().args(options));
             let is_ours = |line: &&str| {
-                let last =
-                    line.rsplit_once('(').and_then(|(head, _)| head.rsplit([' ', '*']).next());
+                let head = line.rsplit_once('(').map(|(head, _)| head.trim_end());
+                let last = head.and_then(|head| head.rsplit([' ', '*']).next());
                 let name = last.unwrap_or_default();
                 !NOT_OURS.split(' ').any(|stem| name.starts_with(stem))
             };

@@ -149,6 +149,13 @@ fn flushing_subnormals_harms_nothing_else() {
                     values.extend(native.iter().map(|column| vec![column.get(index)]));
                     let mut typed = inputs.iter().chain(native).zip(&values);
                     let exempt = typed.any(|(column, lanes)| has_subnormal(column.scalar, lanes));
+                    // So may the difference of two coordinates be, where that still matters.
+                    let result = expected.scalar.decode(expected.get(index));
+                    let exempt = exempt
+                        || overload.builtin.name == "distance"
+                            && result
+                                < 2.0_f64
+                                    .powi((found.scalar.emin() + found.scalar.digits()) as i32);
                     assert!(exempt, "{overload} of {values:x?} is {steps} steps off");
                 }
             }

@@ -78,6 +78,6 @@ fn smoothstep(element: Scalar, arguments: &[f64]) -> Option<Truth> {
     let width = real(high) - low;
     (width > 0 && exponent(&width) <= element.emax() && !x.is_nan()).then(|| {
         let t = ((real(x) - low) / width).clamp(&0, &1);
-        Truth::new(element, t.clone().square() * (3 - 2 * t), 2.0)
+        Truth::new(element, t.clone().square() * (3 - 2 * t), 1.0)
     })
 }
