@@ -56,7 +56,7 @@ newest=
 for version in 15 19 22; do
   offered "clang-$version" || continue
   newest=$version
-  packages+=("clang-$version")
+  packages+=("clang-$version" "llvm-$version")
   if ((version < 20)) && offered "llvm-spirv-$version"; then
     packages+=("llvm-spirv-$version")
   fi
@@ -66,7 +66,7 @@ if [[ -z $newest ]]; then
   echo "This distribution offers none of clang-15, clang-19 and clang-22." >&2
   exit 1
 fi
-[[ $goal == test ]] && packages+=("clang-tidy-$newest" "lld-$newest" "llvm-$newest")
+[[ $goal == test ]] && packages+=("clang-tidy-$newest" "lld-$newest")
 
 installed "${packages[@]}" ||
   as_root DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"

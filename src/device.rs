@@ -30,11 +30,12 @@ pub enum Supplier<'a> {
     Device,
 }
 
-/// An OpenCL device that takes SPIR or SPIR-V. It displays as its name and its platform's.
+/// An OpenCL device. It displays as its name and its platform's.
 #[derive(Clone, Debug)]
 pub struct Device {
     handle: opencl3::device::Device,
     name: String,
+    platform_version: String,
     extensions: String,
     takes_spirv: bool,
     /// Made on first use and kept: PoCL loads its own library anew for each, which takes a second.
@@ -52,6 +53,12 @@ impl fmt::Display for Device {
 impl Device {
     /// Every device that takes SPIR or SPIR-V. A machine without OpenCL has none.
     pub fn all() -> Result<Vec<Self>> {
+        let mut devices = Self::of_any_kind()?;
+        devices.retain(|device| device.takes_spirv || device.has("cl_khr_spir"));
+        Ok(devices)
+    }
+
+    fn of_any_kind() -> Result<Vec<Self>> {
         let mut devices = Vec::new();
         for platform in opencl3::platform::get_platforms().unwrap_or_default() {
             for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
@@ -60,6 +67,7 @@ impl Device {
                 devices.push(Self {
                     handle,
                     name: format!("{} ({} {version})", name.trim(), platform.name()?),
+                    platform_version: platform.version()?,
                     extensions: handle.extensions()?,
                     takes_spirv: handle.il_version().is_ok_and(|il| il.contains("SPIR-V")),
                     context: OnceLock::new(),
@@ -67,20 +75,33 @@ impl Device {
                 });
             }
         }
-        devices.retain(|device| device.takes_spirv || device.has("cl_khr_spir"));
         Ok(devices)
     }
 
-    /// The first device with `name` in its own or its platform's, in any case. PoCL's also answer
+    /// The first of [`all`](Self::all) with `name` in its own or its platform's, in any case. PoCL's also answer
     /// to `pocl`, and every device to the empty name.
     pub fn find(name: &str) -> Result<Self> {
-        let (devices, wanted) = (Self::all()?, name.to_lowercase());
+        Self::choose(Self::all()?, name, " that takes SPIR or SPIR-V")
+    }
+
+    /// The same among all devices, even those that only compile source themselves.
+    pub fn find_any(name: &str) -> Result<Self> {
+        Self::choose(Self::of_any_kind()?, name, "")
+    }
+
+    /// What its platform says of its version.
+    pub fn platform_version(&self) -> &str {
+        &self.platform_version
+    }
+
+    fn choose(devices: Vec<Self>, name: &str, kind: &str) -> Result<Self> {
+        let wanted = name.to_lowercase();
         let wanted = if wanted == "pocl" { "portable computing language" } else { &wanted };
         let found = devices.iter().find(|device| device.name.to_lowercase().contains(wanted));
         found.cloned().ok_or_else(|| {
             let names: String = devices.iter().map(|device| format!("\n  {device}")).collect();
             Error::Device(match devices.len() {
-                0 => "found no OpenCL device that takes SPIR or SPIR-V: install PoCL".into(),
+                0 => format!("found no OpenCL device{kind}: install PoCL"),
                 _ => format!("no device matches `{name}`; there are:{names}"),
             })
         })

@@ -16,6 +16,14 @@ pub enum Error {
     Target(#[from] targets::UnsupportedTarget),
     #[error("`{triple}` has no CPU `{cpu}`")]
     UnknownCpu { triple: String, cpu: String },
+    #[error("`--api {api}` needs the target {needs}")]
+    Api { api: targets::Api, needs: &'static str },
+    #[error("no ICD file in {0} names PoCL: install it, or give --icd")]
+    NoPocl(PathBuf),
+    #[error("unsupported runtime: `{library}` {problem}")]
+    Runtime { library: PathBuf, problem: String },
+    #[error("this PoCL uses LLVM {0}, so it takes llvm-link-{0} and its kin: install llvm-{0}")]
+    NoLlvmTools(u32),
     #[error("there is no builtin `{0}`: `oxclc list` names them")]
     UnknownBuiltin(String),
     #[error("found no clang, of version 15 or later, on the PATH")]

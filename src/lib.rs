@@ -17,6 +17,8 @@ mod error;
 pub mod eval;
 #[cfg(feature = "device")]
 pub mod harness;
+#[cfg(feature = "exec")]
+pub mod pocl;
 #[cfg(feature = "verify")]
 pub mod verify;
 
@@ -24,7 +26,7 @@ pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math,
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
 pub use gentype::{Access, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16};
-pub use targets::{AddressSpace, Architecture, Formal, Overload, Target, Type};
+pub use targets::{AddressSpace, Api, Architecture, Formal, Overload, Target, Type};
 
 /// The declaration of every builtin, in alphabetical order.
 pub fn builtins() -> Vec<&'static Builtin> {

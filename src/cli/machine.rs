@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use oxclc::{Capability, Clang, Format, Toolchain};
+use oxclc::{Api, Capability, Clang, Format, Toolchain};
 
 #[derive(clap::Args)]
 pub struct Machine {
@@ -13,9 +13,9 @@ pub struct Machine {
     /// A CPU name of clang's, such as x86-64-v3, native, sm_80 or gfx90a
     #[arg(long, requires = "target")]
     cpu: Option<String>,
-    /// Whose names the library defines [default: opencl]
-    #[arg(long, value_parser = ["opencl"], requires = "target")]
-    api: Option<String>,
+    /// Whose names the library defines: opencl, pocl or mesa [default: opencl]
+    #[arg(long, requires = "target")]
+    api: Option<Api>,
     /// The accuracy tier [default: precise]
     #[arg(long, value_parser = ["precise"], requires = "target")]
     accuracy: Option<String>,
@@ -35,7 +35,7 @@ impl Machine {
             _ => &self.target,
         };
         let clang = self.clang.as_ref().map_or_else(Clang::find, Clang::new)?;
-        Toolchain::new(clang, triple, self.cpu.as_deref())
+        Toolchain::new(clang, triple, self.cpu.as_deref())?.with_api(self.api.unwrap_or_default())
     }
 }
 

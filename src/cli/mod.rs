@@ -1,6 +1,7 @@
 //! The command line.
 
 mod describe;
+mod exec;
 mod machine;
 mod table;
 mod verify;
@@ -57,6 +58,12 @@ pub enum Command {
     /// Measure the compiled builtins on a device against MPFR
     #[command(after_help = "Example: oxclc verify sin cos --device pocl")]
     Verify(verify::Options),
+    /// Run an OpenCL program on PoCL, with our builtins in place of its own
+    #[command(after_help = "Example: oxclc exec -- python3 simulation.py --steps 100")]
+    Exec(exec::Options),
+    /// Tell `exec` whose builtins the first device has
+    #[command(hide = true)]
+    Probe,
     /// Name every builtin
     List,
     /// Show a builtin's overloads and bounds, and with --target its IR
@@ -88,6 +95,8 @@ impl Command {
                 describe::evaluation(out, &evaluation)?;
             }
             Self::Verify(options) => return options.run(out),
+            Self::Exec(options) => return options.run(),
+            Self::Probe => writeln!(out, "{}", oxclc::pocl::probe()?)?,
             Self::List => describe::list(out)?,
             Self::Show { builtin, machine } => {
                 let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;

@@ -23,6 +23,9 @@ pub struct Options {
     /// Measure the device's own builtins instead, against OpenCL's limits
     #[arg(long)]
     own: bool,
+    /// Hold those to our bounds and bits, as they should be under `oxclc exec`
+    #[arg(long, requires = "own")]
+    strict: bool,
     /// How many random inputs to try for each builtin and type
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u32).range(..=20_000_000))]
     samples: u32,
@@ -48,8 +51,10 @@ impl Options {
                 names.iter().map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat()
             }
         };
-        let device = Device::find(self.device.as_deref().unwrap_or_default())?;
-        let verifier = Verifier { device, own: self.own, samples: self.samples as usize };
+        let find = if self.own { Device::find_any } else { Device::find };
+        let device = find(self.device.as_deref().unwrap_or_default())?;
+        let (own, strict) = (self.own, self.strict || !self.own);
+        let verifier = Verifier { device, own, strict, samples: self.samples as usize };
         let journal = self.exhaustive.then(|| Journal::open(&self.state)).transpose()?;
         let mut table = Table::start(out, self.json, &verifier)?;
         let mut jobs: Vec<Job> =

@@ -6,6 +6,8 @@ mod link;
 mod toolchain;
 
 pub use clang::Clang;
+#[cfg(feature = "exec")]
+pub(crate) use clang::{run, text};
 pub use files::Format;
 #[cfg(feature = "device")]
 pub(crate) use files::Scratch;

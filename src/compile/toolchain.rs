@@ -5,7 +5,7 @@ use std::process::Command;
 
 use super::clang::{Clang, run, text};
 use super::files::{Format, Scratch, publish};
-use crate::{Architecture, Error, Overload, Result, Target};
+use crate::{Api, Architecture, Error, Overload, Result, Target};
 
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
@@ -52,22 +52,18 @@ impl Toolchain {
             }
             (output, _) => text(&output?.stdout),
         };
-        let quoted = |key: &str| Some(ir.split_once(key)?.1.split('"').nth(1)?.to_owned());
-        let required = |key| quoted(key).ok_or_else(|| Error::NotClang(clang.program().into()));
-        let features = quoted(r#""target-features"="#).unwrap_or_default();
-        let target = Target {
-            architecture,
-            triple: required("target triple")?,
-            data_layout: required("target datalayout")?,
-            cpu: quoted(r#""target-cpu"="#),
-            features: features.split_terminator(',').map(String::from).collect(),
-            llvm: clang.version(),
-        };
+        let target = Target::from_ir(&ir, clang.version())?;
         match cpu {
             // For amdgcn, clang drops a name that it does not know.
             Some(cpu) if target.cpu.is_none() => Err(unknown_cpu(cpu)),
             _ => Ok(Self { clang, options, target }),
         }
+    }
+
+    /// The same, for the names of `api`.
+    pub fn with_api(mut self, api: Api) -> Result<Self> {
+        self.target.api = api;
+        api.needs(self.target.architecture).map_or(Ok(self), |needs| Err(Error::Api { api, needs }))
     }
 
     /// The target, as this clang describes it.

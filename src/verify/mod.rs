@@ -63,6 +63,8 @@ pub struct Verifier {
     pub device: Device,
     /// Whether to measure the device's own builtins instead of ours.
     pub own: bool,
+    /// Whether to hold them to our bounds and bits, as opposed to OpenCL's limits.
+    pub strict: bool,
     /// How many random inputs to add to the chosen ones.
     pub samples: usize,
 }
@@ -116,7 +118,7 @@ impl Verifier {
         for alike in forms.chunk_by(|&a, &b| harness::agree(&overloads[a], &overloads[b])) {
             let first = &overloads[alike[0]];
             let truths = all_truths(first, &inputs)?;
-            let native = (!self.own && builtin.bound.is_reproducible())
+            let native = (self.strict && builtin.bound.is_reproducible())
                 .then(|| harness::natively(first, &inputs));
             let mut previous = Vec::new();
             for &form in alike {
@@ -155,7 +157,11 @@ impl Verifier {
             count: 0,
             exhaustive: false,
             differs: None,
-            passed: if self.own { error <= opencl } else { builtin.bound.admits(element, error) },
+            passed: if self.strict {
+                builtin.bound.admits(element, error)
+            } else {
+                error <= opencl
+            },
         }
     }
 }

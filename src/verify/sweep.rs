@@ -76,6 +76,7 @@ impl Verifier {
             cpu: None,
             features,
             llvm: 15,
+            api: Default::default(),
         };
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(

@@ -6,12 +6,14 @@
 //! The text uses typed pointers and old attribute names, which every LLVM from 15 on reads.
 
 mod abi;
+mod api;
 mod formal;
 mod ir;
 mod mangle;
 mod overload;
 mod target;
 
+pub use api::Api;
 pub use formal::{AddressSpace, Formal};
 pub use gentype::record::Type;
 pub use ir::module;

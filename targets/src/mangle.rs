@@ -6,9 +6,11 @@ use gentype::record::Type;
 use crate::{AddressSpace, Architecture, Formal, Overload, Target};
 
 impl Overload {
-    /// The symbols that clang calls for this overload: one, unless its releases disagree.
+    /// The symbols for this overload: one, unless clang's releases disagree or the target's
+    /// [`Api`](crate::Api) does without it.
     pub fn symbols(&self, target: &Target) -> Vec<String> {
-        let (name, mut vectors) = (self.name(), Vec::new());
+        let Some(name) = target.api.spell(self.name()) else { return Vec::new() };
+        let mut vectors = Vec::new();
         let mut symbols = vec![format!("_Z{}{name}", name.len())];
         for (formal, _) in self.parameters() {
             let spellings = match formal {

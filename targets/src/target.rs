@@ -3,7 +3,7 @@
 use gentype::record::Type;
 use gentype::{Capability, Scalar};
 
-use crate::AddressSpace;
+use crate::{AddressSpace, Api};
 
 /// A family of targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +36,9 @@ pub enum UnsupportedTarget {
     /// The system has a calling convention of its own.
     #[error("unsupported target `{0}`: oxclc does not know this system's calling convention")]
     System(String),
+    /// A module does not say what it is for.
+    #[error("the IR names no target triple or no data layout")]
+    Unnamed,
 }
 
 impl Architecture {
@@ -110,9 +113,27 @@ pub struct Target {
     pub features: Vec<String>,
     /// The major version of LLVM.
     pub llvm: u32,
+    /// Whose names the library defines.
+    pub api: Api,
 }
 
 impl Target {
+    /// The target of a module with one function, which LLVM of version `llvm` has printed.
+    pub fn from_ir(ir: &str, llvm: u32) -> Result<Self, UnsupportedTarget> {
+        let quoted = |key: &str| Some(ir.split_once(key)?.1.split('"').nth(1)?.to_owned());
+        let triple = quoted("target triple").ok_or(UnsupportedTarget::Unnamed)?;
+        let features = quoted(r#""target-features"="#).unwrap_or_default();
+        Ok(Self {
+            architecture: Architecture::of(&triple)?,
+            triple,
+            data_layout: quoted("target datalayout").ok_or(UnsupportedTarget::Unnamed)?,
+            cpu: quoted(r#""target-cpu"="#),
+            features: features.split_terminator(',').map(String::from).collect(),
+            llvm,
+            api: Api::default(),
+        })
+    }
+
     fn has_feature(&self, feature: &str) -> bool {
         self.features.iter().any(|signed| signed.strip_prefix('+') == Some(feature))
     }

@@ -101,7 +101,7 @@ mod wrong {
 #[test]
 fn a_wrong_function_is_rejected() {
     for device in devices() {
-        let verifier = Verifier { device, own: false, samples: 40_000 };
+        let verifier = Verifier { device, own: false, strict: true, samples: 40_000 };
         let error = |builtin: &'static Builtin| {
             let job = (builtin, &builtin.variants[0]);
             let report = verifier

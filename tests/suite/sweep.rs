@@ -76,7 +76,8 @@ fn sqrt<F: Float>(x: F) -> F {
 
 #[test]
 fn a_sweep_finds_one_wrong_result_in_sixteen_million() {
-    let verifier = Verifier { device: devices().remove(0), own: false, samples: 1000 };
+    let verifier =
+        Verifier { device: devices().remove(0), own: false, strict: true, samples: 1000 };
     let file = tempfile::NamedTempFile::new().unwrap();
     let journal = Journal::open(file.path()).unwrap();
     let job = (&BUILTINS[0], &BUILTINS[0].variants[0]);

@@ -31,7 +31,8 @@ pub fn module(target: &Target, overloads: &[Overload]) -> String {
     let (mut symbols, mut bodies) = (HashSet::new(), HashMap::new());
     let is_short = |body: &Function| body.body.statements.len() <= SHORT;
 
-    for overload in overloads {
+    let named = overloads.iter().map(|overload| (overload, overload.symbols(target)));
+    for (overload, names) in named.filter(|(_, names)| !names.is_empty()) {
         let (name, inputs) = body_signature(overload);
         let body = &*bodies.entry(name.clone()).or_insert_with(|| {
             let (capabilities, lanes) = (capabilities(target, overload), overload.result().lanes);
@@ -44,7 +45,7 @@ pub fn module(target: &Target, overloads: &[Overload]) -> String {
             }
             body
         });
-        for symbol in overload.symbols(target) {
+        for symbol in names {
             // Where two address spaces have one number, their overloads are one symbol.
             if symbols.insert(symbol.clone()) {
                 let body = (body, is_short(body));
@@ -78,10 +79,13 @@ fn body_signature(overload: &Overload) -> (String, Vec<Type>) {
 }
 
 fn capabilities(target: &Target, overload: &Overload) -> Vec<Capability> {
-    // Every device loads and stores halves, even one that takes no SPIR-V that converts them.
-    let portable = target.architecture.is_spir() && overload.builtin.access != Access::Registers;
-    let usable = |&capability: &Capability| {
-        target.has(capability) && !(portable && capability == Capability::HalfConversion)
+    let usable = |&capability: &Capability| match capability {
+        // Every device loads and stores halves, even one that takes no SPIR-V that converts them.
+        Capability::HalfConversion if overload.builtin.access != Access::Registers => {
+            target.has(capability) && !target.architecture.is_spir()
+        }
+        Capability::Fma if target.api.implements_fma_by(overload) => false,
+        _ => target.has(capability),
     };
     Capability::ALL.into_iter().filter(usable).collect()
 }

@@ -1,0 +1,34 @@
+//! Putting our builtins into PoCL's library, which also holds its runtime.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::process::Command;
+
+use crate::compile::{Scratch, run, text};
+use crate::{Api, Error, Overload, Result, Target};
+
+/// Writes `theirs` to `output` with each builtin that we have replaced. It takes the tools of
+/// PoCL's own `llvm`, from below its `prefix` or from the `PATH`.
+pub fn merge(theirs: &Path, llvm: u32, prefix: &Path, output: &Path) -> Result<()> {
+    let tool = |name: &str| {
+        let (name, beside) = (format!("{name}-{llvm}"), prefix.join(format!("bin/{name}-{llvm}")));
+        Command::new(if beside.exists() { beside } else { name.into() })
+    };
+    let defined = match run(tool("llvm-nm").args(["--defined-only", "-j"]).arg(theirs)) {
+        Err(Error::Spawn { .. }) => return Err(Error::NoLlvmTools(llvm)),
+        listing => text(&listing?.stdout),
+    };
+    let defined: HashSet<_> = defined.lines().collect();
+
+    // Any one function tells the CPU that they are all for.
+    let sample =
+        run(tool("llvm-extract").args(["-func=_Z7_cl_absi", "-S", "-o", "-"]).arg(theirs))?;
+    let target = Target { api: Api::Pocl, ..Target::from_ir(&text(&sample.stdout), llvm)? };
+    let mut overloads = Overload::all();
+    overloads.retain(|o| o.symbols(&target).iter().any(|symbol| defined.contains(symbol.as_str())));
+
+    let scratch = Scratch::new()?;
+    let ours = scratch.write("oxclc.ll", &targets::module(&target, &overloads))?;
+    run(tool("llvm-link").arg(theirs).arg("--override").arg(ours).arg("-o").arg(output))?;
+    Ok(())
+}

@@ -1,0 +1,148 @@
+//! Running unchanged OpenCL programs on PoCL, with our builtins in place of its own.
+//!
+//! PoCL finds its builtins relative to its shared library. An [`Overlay`] is a tree of links to the
+//! installed PoCL, in which only that one file differs.
+
+mod installation;
+mod merge;
+mod probe;
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::hash::Hasher;
+use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, io};
+
+use installation::Installation;
+use probe::Findings;
+pub use probe::probe;
+
+use crate::{Error, Result};
+
+/// What makes PoCL choose another library of builtins.
+const CHOOSERS: [&str; 2] = ["POCL_KERNELLIB_NAME", "POCL_LLVM_CPU_NAME"];
+/// The file that is written last.
+const READY: &str = "ready";
+
+/// A private PoCL with our builtins.
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    folder: PathBuf,
+}
+
+impl Overlay {
+    /// The overlay for the PoCL that `icd` names, or else for the installed one. It is made below
+    /// `cache` unless it is there already. `prober` gives a program that prints what [`probe`]
+    /// gives, and `announce` is called if there is work to do.
+    pub fn prepare(
+        icd: Option<&Path>,
+        cache: &Path,
+        prober: impl Fn() -> Command,
+        announce: impl FnOnce(&Path),
+    ) -> Result<Self> {
+        let pocl = Installation::find(icd)?;
+        let cache = std::path::absolute(cache).map_err(Error::file(cache))?;
+        let overlay = Self { folder: cache.join(format!("pocl-{}", key(&pocl, &prober())?)) };
+        let ready = overlay.folder.join(READY);
+        if ready.exists() {
+            return Ok(overlay);
+        }
+
+        // The lock goes with the process that holds it, however that ends.
+        let lock = overlay.folder.with_extension("lock");
+        let held = fs::create_dir_all(&cache).and_then(|()| File::create(&lock));
+        let held = held.and_then(|file| file.lock().map(|()| file)).map_err(Error::file(&lock))?;
+        if !ready.exists() {
+            announce(&overlay.folder);
+            overlay.make(&pocl, prober)?;
+            File::create(&ready).map_err(Error::file(&ready))?;
+        }
+        drop(held);
+        Ok(overlay)
+    }
+
+    /// Makes `command` see this PoCL, and no other OpenCL runtime.
+    pub fn apply<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+        // PoCL's cache of kernels does not tell one library of builtins from another.
+        let name = self.folder.file_name().unwrap_or_default();
+        let kernels = match env::var_os("POCL_CACHE_DIR").filter(|folder| !folder.is_empty()) {
+            Some(folder) => Path::new(&folder).join("oxclc").join(name),
+            None => self.folder.join("kernels"),
+        };
+        command.env("POCL_CACHE_DIR", kernels).env("PYOPENCL_NO_CACHE", "1");
+        command.env("OCL_ICD_VENDORS", self.folder.join("vendors")).env_remove("OCL_ICD_FILENAMES")
+    }
+
+    fn make(&self, pocl: &Installation, prober: impl Fn() -> Command) -> Result<()> {
+        let failed = Error::file(&self.folder);
+        let mirrored = |path: &Path| {
+            self.folder.join("root").join(path.strip_prefix(&pocl.prefix).unwrap_or(path))
+        };
+        self.link_tree(pocl, mirrored).map_err(&failed)?;
+
+        let stock = Findings::of(self.apply(&mut prober()).env("POCL_KERNEL_CACHE", "0"))?;
+        let chosen =
+            pocl.builtins.iter().find(|file| file.file_name() == stock.builtins.file_name());
+        let chosen =
+            chosen.ok_or_else(|| pocl.refusal("keeps its builtins in an unknown place"))?;
+
+        // With the others gone, a PoCL that chooses differently fails instead of running its own.
+        pocl.builtins
+            .iter()
+            .try_for_each(|file| fs::remove_file(mirrored(file)))
+            .map_err(&failed)?;
+        merge::merge(chosen, stock.llvm, &pocl.prefix, &mirrored(chosen))?;
+
+        let overlaid = Findings::of(self.apply(&mut prober()).env("POCL_KERNEL_CACHE", "0"))?;
+        if overlaid.ours { Ok(()) } else { Err(pocl.refusal("does not take other builtins")) }
+    }
+
+    /// Starts afresh with real folders down to PoCL's library and its builtins, and links to all
+    /// else that is in them: whatever PoCL finds by a relative path, it still finds.
+    fn link_tree(
+        &self,
+        pocl: &Installation,
+        mirrored: impl Fn(&Path) -> PathBuf,
+    ) -> io::Result<()> {
+        if self.folder.exists() {
+            fs::remove_dir_all(&self.folder)?;
+        }
+        let ends = [&pocl.library, &pocl.builtins[0]];
+        let folders = ends.into_iter().flat_map(|file| file.ancestors().skip(1));
+        let folders: Vec<_> = folders.filter(|folder| folder.starts_with(&pocl.prefix)).collect();
+        folders.iter().try_for_each(|folder| fs::create_dir_all(mirrored(folder)))?;
+        for folder in &folders {
+            for entry in fs::read_dir(folder)? {
+                let (original, link) =
+                    entry.map(|entry| (entry.path(), mirrored(&entry.path())))?;
+                if link.symlink_metadata().is_err() {
+                    symlink(original, link)?;
+                }
+            }
+        }
+        fs::create_dir(self.folder.join("vendors"))?;
+        let mut line = OsString::from(mirrored(&pocl.library));
+        line.push("\n");
+        fs::write(self.folder.join("vendors/pocl.icd"), line.as_encoded_bytes())
+    }
+}
+
+/// Differs whenever the overlay would: with PoCL's files, with oxclc itself, and with the CPU.
+fn key(pocl: &Installation, prober: &Command) -> Result<String> {
+    let mut hasher = fnv::FnvHasher::default();
+    let oxclc = PathBuf::from(prober.get_program());
+    for file in pocl.builtins.iter().chain([&pocl.library, &oxclc]) {
+        let stamp = fs::metadata(file).and_then(|file| Ok((file.len(), file.modified()?)));
+        hasher.write(format!("{file:?} {:?}", stamp.map_err(Error::file(file))?).as_bytes());
+    }
+    let cpu = Path::new("/proc/cpuinfo");
+    let cpu = fs::read_to_string(cpu).map_err(Error::file(cpu))?;
+    let is_features =
+        |line: &&str| ["flags", "Features", "isa"].iter().any(|key| line.starts_with(key));
+    hasher.write(
+        format!("{:?} {:?}", cpu.lines().find(is_features), CHOOSERS.map(env::var_os)).as_bytes(),
+    );
+    Ok(format!("{:016x}", hasher.finish()))
+}
