@@ -48,6 +48,8 @@ pub enum Error {
     Expression(String),
     #[error("{0}")]
     Device(String),
+    #[error("the program is only prepared, for a GPU to run later")]
+    Prepared,
     #[error("{device} refuses the program ({status}):\n{log}")]
     Refused { device: String, status: String, log: String },
 }

@@ -26,7 +26,9 @@ pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math,
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
 pub use gentype::{Access, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16};
-pub use targets::{AddressSpace, Api, Architecture, Formal, Overload, Target, Type};
+pub use targets::{
+    AddressSpace, Api, Architecture, Formal, Overload, Pointee, Routine, Target, Type, routines,
+};
 
 /// The declaration of every builtin, in alphabetical order.
 pub fn builtins() -> Vec<&'static Builtin> {

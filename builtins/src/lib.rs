@@ -13,6 +13,9 @@
 
 #![no_std]
 
+#[cfg(feature = "runtime")]
+extern crate std;
+
 /// Gathers the declarations and the Rust functions of a section's files.
 macro_rules! families {
     ($($family:ident),+ $(,)?) => {
@@ -30,6 +33,8 @@ pub mod integer;
 pub mod math;
 mod memory;
 pub mod relational;
+#[cfg(feature = "runtime")]
+pub mod runtime;
 
 use gentype::Builtin;
 pub use gentype::f16;

@@ -39,7 +39,7 @@ fn compare() -> oxclc::Result<()> {
         let program = device.build(include_str!("kernel.cl"), supplier)?;
         let (mut prices, mut best) = (vec![0; 4 * OPTIONS], Duration::MAX);
         for _ in 0..RUNS {
-            let work = Work { items: OPTIONS / 8, group: 64 };
+            let work = Work::line(OPTIONS / 8, 64);
             // SAFETY: each work-item touches its own eight floats of each array.
             best = best.min(unsafe { program.run("price", &inputs, &mut [&mut prices], work) }?);
         }

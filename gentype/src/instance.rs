@@ -12,7 +12,7 @@ pub enum Op {
     Sub,
     /// `a * b`.
     Mul,
-    /// `a / b`, of floats.
+    /// `a / b`, of floats; or recorded, of unsigned integers with a `b` that is not 0.
     Div,
     /// `-a`, of a float.
     Neg,
@@ -123,13 +123,15 @@ pub enum Capability {
     SaturatingConversion,
     /// Conversion from float to half in every direction.
     DirectedNarrowing,
+    /// Atomic addition of floats and doubles.
+    FloatAtomics,
     /// Every [`Estimate`].
     Estimates,
 }
 
 impl Capability {
     /// Every capability.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Fma,
         Self::HalfFma,
         Self::HalfConversion,
@@ -138,6 +140,7 @@ impl Capability {
         Self::IntegerInstructions,
         Self::SaturatingConversion,
         Self::DirectedNarrowing,
+        Self::FloatAtomics,
         Self::Estimates,
     ];
 }

@@ -67,7 +67,7 @@ impl<'a, W: Write> Table<'a, W> {
             let result = if report.passed { "ok" } else { "BREACH" };
             line(
                 self.out,
-                [report.builtin, report.element, &error, &bound, &opencl, &inputs, result, &input],
+                [&report.builtin, report.element, &error, &bound, &opencl, &inputs, result, &input],
             )?;
         }
         self.document.passed &= report.passed;

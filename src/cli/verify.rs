@@ -13,8 +13,8 @@ use super::table::Table;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert
-    /// and memory [default: all]
+    /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert,
+    /// memory and runtime [default: all]
     #[arg(value_name = "BUILTIN")]
     builtins: Vec<String>,
     /// Part of a device's or its platform's name [default: the first device]
@@ -38,28 +38,52 @@ pub struct Options {
     /// Where the sweep keeps its progress; what is in there for the same code is not done again
     #[arg(long, value_name = "FILE", default_value = "oxclc-sweep.jsonl", requires = "exhaustive")]
     state: PathBuf,
+    /// Run nothing, but leave in this folder the programs that an NVIDIA GPU would run
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["device", "own", "exhaustive", "json"])]
+    prepare: Option<PathBuf>,
+    /// Take the programs from such a folder, so that no clang is needed
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["prepare", "own", "exhaustive"])]
+    programs: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 impl Options {
+    fn device(&self) -> oxclc::Result<Device> {
+        if let Some(folder) = &self.prepare {
+            std::fs::create_dir_all(folder).map_err(oxclc::Error::file(folder))?;
+            return Ok(Device::preparing(folder.clone()));
+        }
+        let name = self.device.as_deref();
+        match &self.programs {
+            Some(folder) => Ok(Device::find(name.unwrap_or("cuda"))?.with_programs(folder.clone())),
+            None if self.own => Device::find_any(name.unwrap_or_default()),
+            None => Device::find(name.unwrap_or_default()),
+        }
+    }
+
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
-        let builtins = match &self.builtins[..] {
-            [] => oxclc::builtins(),
-            names => {
-                names.iter().map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat()
-            }
+        let (runtime, names): (Vec<_>, Vec<_>) =
+            self.builtins.iter().partition(|name| *name == "runtime");
+        let everything = self.builtins.is_empty();
+        let builtins = match everything {
+            true => oxclc::builtins(),
+            false => names
+                .into_iter()
+                .map(|name| oxclc::find(name))
+                .collect::<Result<Vec<_>, _>>()?
+                .concat(),
         };
-        let find = if self.own { Device::find_any } else { Device::find };
-        let device = find(self.device.as_deref().unwrap_or_default())?;
+        let device = self.device()?;
         let (own, strict) = (self.own, self.strict || !self.own);
         let verifier = Verifier { device, own, strict, samples: self.samples as usize };
         let journal = self.exhaustive.then(|| Journal::open(&self.state)).transpose()?;
         let mut table = Table::start(out, self.json, &verifier)?;
         let mut jobs: Vec<Job> =
             builtins.iter().flat_map(|&b| b.variants.iter().map(move |v| (b, v))).collect();
-        jobs.retain(|&job| verifier.lacks(job).map(|lacking| table.skip(lacking.name())).is_none());
+        jobs.iter().filter_map(|&job| verifier.lacks(job)).for_each(|lacking| table.skip(lacking));
+        jobs.retain(|&job| !verifier.overloads(job).is_empty());
 
         let (index, shards) = self.shard.unwrap_or((1, 1));
         let parts: Vec<_> = (0..PARTS).filter(|part| part % shards == index - 1).collect();
@@ -75,6 +99,7 @@ impl Options {
                     table.skip(batch[0].0.name);
                     continue;
                 }
+                Err(oxclc::Error::Prepared) => continue,
                 reports => reports?,
             };
             for (&job, mut report) in batch.iter().zip(reports) {
@@ -87,6 +112,11 @@ impl Options {
             }
         }
         bar.finish_and_clear();
+        if !runtime.is_empty() || everything && !self.own {
+            let (reports, lacking) = oxclc::verify::runtime::verify(&verifier.device)?;
+            reports.into_iter().try_for_each(|report| table.row(report))?;
+            lacking.into_iter().for_each(|lacking| table.skip(lacking));
+        }
         Ok(if table.finish()? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }

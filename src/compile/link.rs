@@ -1,6 +1,6 @@
 //! Linking a kernel with just the builtins that it calls.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::path::Path;
@@ -8,11 +8,12 @@ use std::path::Path;
 use super::clang::{run, text};
 use super::files::{Format, Scratch, extension, publish};
 use super::toolchain::{NO_PASSES, Toolchain};
-use crate::{Error, Overload, Result};
+use crate::{Architecture, Error, Overload, Result};
 
 impl Toolchain {
     /// Compiles `kernel`, a `.cl` or `.bc` file, with clang's further `options`, links in those of
-    /// `overloads` that it calls, and optimizes the whole. Gives clang's warnings.
+    /// `overloads` and of the target's routines that it calls, and optimizes the whole. Gives
+    /// clang's warnings, and a note on each call that is left to a GPU's runtime.
     pub fn link(
         &self,
         kernel: &Path,
@@ -35,10 +36,15 @@ impl Toolchain {
         let unlinked = run(compile().args(NO_PASSES).args(["-S", "-emit-llvm", "-o", "-"]))?;
         let unlinked = text(&unlinked.stdout);
         let called = signatures(&unlinked, "declare ");
-        let symbols = |overload: &Overload| overload.symbols(self.target());
-        let needed =
-            overloads.iter().filter(|o| symbols(o).iter().any(|name| called.contains_key(&**name)));
-        let ir = self.ir(&needed.copied().collect::<Vec<_>>());
+        let is_called =
+            |symbols: Vec<String>| symbols.iter().any(|name| called.contains_key(&**name));
+        let (mut overloads, mut routines) = (overloads.to_vec(), targets::routines());
+        overloads.retain(|overload| is_called(overload.symbols(self.target())));
+        routines.retain(|routine| match &*routine.name {
+            "__printf_alloc" => called.contains_key("printf"),
+            _ => is_called(self.target().symbols(routine)),
+        });
+        let ir = targets::module(self.target(), &overloads, &routines);
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
         let mut command = compile();
@@ -47,8 +53,47 @@ impl Toolchain {
         let linked = scratch.path("linked");
         let warnings = self.finish(command, format, &linked)?;
         publish(&linked, output)?;
-        Ok(warnings)
+        Ok(warnings + &self.left_to_runtime(called.into_keys()))
     }
+
+    /// A line for each call that a GPU's library does not answer.
+    fn left_to_runtime<'a>(&self, called: impl Iterator<Item = &'a str>) -> String {
+        const TOPICS: [&str; 9] = [
+            "image",
+            "sampler",
+            "pipe",
+            "reserve_id",
+            "queue",
+            "ndrange",
+            "get_kernel",
+            "_event",
+            "printf",
+        ];
+        let target = self.target();
+        let routines = targets::routines();
+        let is_ours = |name: &str| {
+            routines
+                .iter()
+                .any(|routine| routine.name == name && !target.symbols(routine).is_empty())
+                || name == "printf" && target.architecture == Architecture::Amdgcn
+        };
+        let names: BTreeSet<_> =
+            called.filter(|_| target.architecture.is_gpu()).map(demangled).collect();
+        let left = names.into_iter().filter(|name| TOPICS.iter().any(|topic| name.contains(topic)));
+        let note = |name| {
+            format!("oxclc: note: the runtime must supply `{name}`: oxclc does not have it\n")
+        };
+        left.filter(|name| !is_ours(name)).map(note).collect()
+    }
+}
+
+/// The name of the function that a symbol stands for.
+fn demangled(symbol: &str) -> &str {
+    let name = symbol.strip_prefix("_Z").and_then(|counted| {
+        let rest = counted.trim_start_matches(|c: char| c.is_ascii_digit());
+        rest.get(..counted[..counted.len() - rest.len()].parse().ok()?)
+    });
+    name.unwrap_or(symbol)
 }
 
 /// What makes clang read `kernel`.

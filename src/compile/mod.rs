@@ -3,11 +3,14 @@
 mod clang;
 mod files;
 mod link;
+mod options;
 mod toolchain;
 
 pub use clang::Clang;
 #[cfg(feature = "exec")]
-pub(crate) use clang::{run, text};
+pub(crate) use clang::run;
+#[cfg(feature = "device")]
+pub(crate) use clang::text;
 pub use files::Format;
 #[cfg(feature = "device")]
 pub(crate) use files::Scratch;

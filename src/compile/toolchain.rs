@@ -5,20 +5,11 @@ use std::process::Command;
 
 use super::clang::{Clang, run, text};
 use super::files::{Format, Scratch, publish};
+use super::options::machine_options;
 use crate::{Api, Architecture, Error, Overload, Result, Target};
 
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
-
-/// What the library has on every target, though clang does not offer it on all.
-const EXTENSIONS: [&str; 6] = [
-    "-Xclang",
-    "-cl-ext=+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_generic_address_space",
-    "-Dcl_khr_extended_bit_ops=1",
-    "-Dcl_khr_integer_dot_product=1",
-    "-D__opencl_c_integer_dot_product_input_4x8bit=1",
-    "-D__opencl_c_integer_dot_product_input_4x8bit_packed=1",
-];
 
 /// A clang and a target.
 #[derive(Clone, Debug)]
@@ -80,17 +71,19 @@ impl Toolchain {
 
     /// The IR text of a library that defines `overloads`. It runs no tool.
     pub fn ir(&self, overloads: &[Overload]) -> String {
-        targets::module(&self.target, overloads)
+        targets::module(&self.target, overloads, &[])
     }
 
-    /// Writes a library that defines `overloads` to `output`, a `.bc`, `.ll` or `.spv` file.
+    /// Writes a library that defines `overloads`, and the target's routines if it has any, to
+    /// `output`, a `.bc`, `.ll` or `.spv` file.
     pub fn build(&self, overloads: &[Overload], output: &Path) -> Result<()> {
         let format = Format::for_target(output, self.target.architecture)?;
         if !matches!(format, Format::Bitcode | Format::Text | Format::SpirV) {
             return Err(Error::Extension { path: output.into(), expected: ".bc, .ll or .spv" });
         }
         let scratch = Scratch::new()?;
-        publish(&self.assemble(&self.ir(overloads), format, &scratch)?, output)
+        let ir = targets::module(&self.target, overloads, &targets::routines());
+        publish(&self.assemble(&ir, format, &scratch)?, output)
     }
 
     /// The library stays unoptimized: it is optimized where it is used, for that use.
@@ -123,29 +116,4 @@ impl Toolchain {
             _ => Ok(text(&run(command.args(format.options()).arg("-o").arg(output))?.stderr)),
         }
     }
-}
-
-/// What selects `cpu`, and makes every overload usable.
-fn machine_options(clang: &Clang, architecture: Architecture, cpu: Option<&str>) -> Vec<String> {
-    let flag = match architecture {
-        Architecture::X86_64 | Architecture::Nvptx64 => "-march",
-        _ => "-mcpu",
-    };
-    let ptx = |version| vec!["-Xclang", "-target-feature", "-Xclang", version];
-    let mut others = match architecture {
-        // A bare triple would have no floating-point unit.
-        Architecture::RiscV64 if cpu.is_none() => vec!["-march=rv64gc", "-mabi=lp64d"],
-        Architecture::Amdgcn => vec!["-nogpulib"],
-        // Without a CUDA installation, this clang asks for a PTX too old for later GPUs.
-        Architecture::Nvptx64 if clang.version() >= 21 => match cpu.and_then(targets::sm_number) {
-            None | Some(..=53) => vec![],
-            Some(..=86) => ptx("+ptx71"),
-            Some(..=90) => ptx("+ptx80"),
-            Some(_) => ptx("+ptx88"),
-        },
-        _ => vec![],
-    };
-    others.extend(["-Qunused-arguments"].iter().chain(&EXTENSIONS));
-    let cpu = cpu.map(|cpu| format!("{flag}={cpu}"));
-    cpu.into_iter().chain(others.into_iter().map(String::from)).collect()
 }

@@ -29,7 +29,7 @@ impl Harness {
             false => (Supplier::Oxclc(&overloads), prototypes(&overloads)),
         };
         if let Some(lacking) = overloads.iter().find_map(|overload| device.lacks(overload, own)) {
-            return Err(Error::Device(format!("{device} has no {}", lacking.name())));
+            return Err(Error::Device(format!("{device} has no {lacking}")));
         }
         // Inlined, because PoCL mishandles a local variable that LLVM has moved into a callee.
         let source = format!(
@@ -72,7 +72,7 @@ impl Harness {
         outputs.extend((outputs.len() == 1).then_some(&mut unused[..]));
         outputs.push(&mut spill);
 
-        let work = Work { items: count / BLOCK, group: 1 };
+        let work = Work::line(count / BLOCK, 1);
         // SAFETY: each work-item touches its own block of the arrays that the overload uses.
         unsafe { self.program.run("run", &inputs, &mut outputs, work) }?;
         Ok(results)

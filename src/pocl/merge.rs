@@ -28,7 +28,7 @@ pub fn merge(theirs: &Path, llvm: u32, prefix: &Path, output: &Path) -> Result<(
     overloads.retain(|o| o.symbols(&target).iter().any(|symbol| defined.contains(symbol.as_str())));
 
     let scratch = Scratch::new()?;
-    let ours = scratch.write("oxclc.ll", &targets::module(&target, &overloads))?;
+    let ours = scratch.write("oxclc.ll", &targets::module(&target, &overloads, &[]))?;
     run(tool("llvm-link").arg(theirs).arg("--override").arg(ours).arg("-o").arg(output))?;
     Ok(())
 }

@@ -4,6 +4,7 @@ mod hard;
 mod inputs;
 mod journal;
 mod reference;
+pub mod runtime;
 mod screen;
 mod sweep;
 mod truth;
@@ -20,7 +21,7 @@ use truth::Truth;
 use crate::device::Device;
 use crate::eval::Number;
 use crate::harness::{self, Call, Column, Harness};
-use crate::{AddressSpace, Builtin, Overload, Result, Scalar, Variant};
+use crate::{AddressSpace, Builtin, Overload, Result, Variant};
 
 /// About so many overloads are built as one program, whose fixed cost they share.
 const BATCH: usize = 96;
@@ -29,11 +30,11 @@ const BATCH: usize = 96;
 pub type Job = (&'static Builtin, &'static Variant);
 
 /// How accurate one builtin is for one element type.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Report {
     /// The builtin's name.
-    pub builtin: &'static str,
-    /// The element type's name.
+    pub builtin: String,
+    /// The element type's name; empty for a routine.
     #[serde(rename = "type")]
     pub element: &'static str,
     /// The largest error in ULP; infinite for a wrong NaN, sign of zero or integer.
@@ -56,6 +57,14 @@ pub struct Report {
     pub passed: bool,
 }
 
+impl Report {
+    /// That of a routine that has been right so far in `count` work-items.
+    fn exact(name: &str, count: usize) -> Self {
+        let (builtin, count) = (name.into(), count as u64);
+        Self { builtin, count, bound: 0.5, opencl: 0.5, passed: true, ..Self::default() }
+    }
+}
+
 /// Measures builtins on one device.
 #[derive(Clone, Debug)]
 pub struct Verifier {
@@ -70,13 +79,16 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// The type that keeps the device from running a job, if there is one.
-    pub fn lacks(&self, job: Job) -> Option<Scalar> {
-        self.device.lacks(&self.overloads(job)[0], self.own)
+    /// What keeps the device from running some overloads of a job, if anything does.
+    pub fn lacks(&self, (builtin, variant): Job) -> Option<&'static str> {
+        let overloads = Overload::of_variant(builtin, variant);
+        overloads.iter().find_map(|overload| self.device.lacks(overload, self.own))
     }
 
-    fn overloads(&self, (builtin, variant): Job) -> Vec<Overload> {
+    /// Those that it can run.
+    pub fn overloads(&self, (builtin, variant): Job) -> Vec<Overload> {
         let mut overloads = Overload::of_variant(builtin, variant);
+        overloads.retain(|overload| self.device.lacks(overload, self.own).is_none());
         // Devices compile source as OpenCL C 1.2.
         overloads.retain(|overload| !self.own || overload.space != Some(AddressSpace::Generic));
         overloads
@@ -147,7 +159,7 @@ impl Verifier {
         let (builtin, element) = (overload.builtin, overload.element());
         let opencl = builtin.opencl_limit(element);
         Report {
-            builtin: builtin.name,
+            builtin: builtin.name.into(),
             element: element.name(),
             error,
             input: literals(overload, call),

@@ -80,7 +80,7 @@ impl Verifier {
         };
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(
-            format!("{} {} {}", self.device, self.own, targets::module(&target, overloads))
+            format!("{} {} {}", self.device, self.own, targets::module(&target, overloads, &[]))
                 .as_bytes(),
         );
         format!("{:016x}", hasher.finish())

@@ -16,6 +16,9 @@ pub enum Api {
     Pocl,
     /// What Mesa takes from libclc.
     Mesa,
+    /// For tests: a GPU's routines on top of another runtime, with `ox_` before each name.
+    #[doc(hidden)]
+    Hosted,
 }
 
 /// The builtins that Mesa has no instruction for, on some driver or in some release.
@@ -26,7 +29,7 @@ const MESA: &str = "acos acosh acospi asin asinh asinpi async_work_group_strided
     radians remainder remquo rootn rotate sin sincos sinh sinpi smoothstep step tan tanh tanpi tgamma";
 
 impl Api {
-    /// Every one.
+    /// Every one that has a consumer.
     pub const ALL: [Self; 3] = [Self::OpenCl, Self::Pocl, Self::Mesa];
 
     /// Its name on the command line.
@@ -35,6 +38,7 @@ impl Api {
             Self::OpenCl => "opencl",
             Self::Pocl => "pocl",
             Self::Mesa => "mesa",
+            Self::Hosted => "hosted",
         }
     }
 
@@ -51,6 +55,7 @@ impl Api {
     pub(crate) fn spell(self, name: String) -> Option<String> {
         match self {
             Self::OpenCl => Some(name),
+            Self::Hosted => Some(format!("ox_{name}")),
             Self::Pocl => Some(format!("_cl_{name}")),
             Self::Mesa => MESA.split(' ').any(|taken| taken == name).then_some(name),
         }

@@ -7,15 +7,15 @@
 
 mod abi;
 mod api;
-mod formal;
 mod ir;
 mod mangle;
 mod overload;
 mod target;
 
 pub use api::Api;
-pub use formal::{AddressSpace, Formal};
-pub use gentype::record::Type;
+pub use builtins::runtime::routines;
+pub use gentype::record::routine::Routine;
+pub use gentype::record::{AddressSpace, Formal, Pointee, Type};
 pub use ir::module;
 pub use overload::Overload;
 pub use target::{Architecture, Target, UnsupportedTarget, sm_number};

@@ -5,7 +5,7 @@ use std::fmt;
 use gentype::record::Type;
 use gentype::{Access, Builtin, Scalar, Shape, Variant};
 
-use crate::{AddressSpace, Formal};
+use crate::{AddressSpace, Formal, Pointee};
 
 /// One function of OpenCL C. It displays as its prototype.
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +131,8 @@ impl Overload {
         let (loads, names) = (self.builtin.access.loads(), self.builtin.inputs.iter());
         let values = self.inputs().into_iter().map(Formal::Value).zip(names.map(|p| p.name));
         let mut parameters: Vec<_> = values.filter(|_| !loads).collect();
-        let pointer = |pointee, space| Formal::Pointer { pointee, space, constant: loads };
+        let qualifier = if loads { "const" } else { "" };
+        let pointer = |ty, space| Formal::pointer(qualifier, space, Pointee::Value(ty));
         if let Some((ty, space)) = self.in_memory().zip(self.space) {
             let element = Type::new(ty.scalar, 1);
             parameters.extend([(Formal::Size, "offset"), (pointer(element, space), "p")]);

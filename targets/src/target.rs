@@ -3,7 +3,7 @@
 use gentype::record::Type;
 use gentype::{Capability, Scalar};
 
-use crate::{AddressSpace, Api};
+use crate::{AddressSpace, Api, Routine};
 
 /// A family of targets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,6 +67,11 @@ impl Architecture {
     /// Whether this is a CPU, with one flat address space and a C calling convention.
     pub fn is_cpu(self) -> bool {
         matches!(self, Self::X86_64 | Self::AArch64 | Self::RiscV64)
+    }
+
+    /// Whether this is a GPU, whose library is also its runtime.
+    pub fn is_gpu(self) -> bool {
+        matches!(self, Self::Nvptx64 | Self::Amdgcn)
     }
 
     /// Whether this is SPIR or SPIR-V.
@@ -162,9 +167,33 @@ impl Target {
             }
             (Capability::DirectedNarrowing, X86_64) => self.has_feature("f16c"),
             (Capability::DirectedNarrowing, architecture) => architecture == Nvptx64,
-            (Capability::Estimates, architecture) => matches!(architecture, Nvptx64 | Amdgcn),
+            (Capability::Estimates | Capability::FloatAtomics, architecture) => {
+                architecture.is_gpu()
+            }
             _ => true,
         }
+    }
+
+    pub(crate) fn capabilities(&self) -> Vec<Capability> {
+        Capability::ALL.into_iter().filter(|&capability| self.has(capability)).collect()
+    }
+
+    /// Whether the library has `routine`, as opposed to a runtime.
+    pub(crate) fn defines(&self, routine: &Routine) -> bool {
+        let (name, hosted) = (routine.name.as_str(), self.api == Api::Hosted);
+        match name {
+            "__printf_alloc" => self.architecture == Architecture::Amdgcn,
+            // Earlier releases drop the arguments of a variadic call.
+            "printf" if self.architecture == Architecture::Nvptx64 => self.llvm >= 19,
+            "printf" => hosted && self.architecture.is_cpu(),
+            _ if name == "get_fence" || name.starts_with("__to_") => self.architecture.is_gpu(),
+            _ => self.architecture.is_gpu() || hosted || self.api == Api::Mesa,
+        }
+    }
+
+    /// Whether an AMD GPU's waves have 32 lanes, as they do from gfx10 on.
+    pub(crate) fn has_narrow_waves(&self) -> bool {
+        self.cpu.as_ref().is_some_and(|cpu| cpu.starts_with("gfx1"))
     }
 
     /// `size_t`.

@@ -2,7 +2,7 @@
 
 use oxclc::eval::evaluate;
 
-use crate::support::{devices, overload};
+use crate::support::devices;
 
 #[test]
 fn each_case_has_its_right_value() {
@@ -12,11 +12,7 @@ fn each_case_has_its_right_value() {
             panic!("three fields in `{line}`");
         };
         let right = evaluate(right, None).unwrap().value;
-        let like = overload(&format!(
-            "{0}2 vload2(size_t offset, const global {0} *p)",
-            right.scalar.name()
-        ));
-        let able = devices.iter().filter(|device| device.lacks(&like, false).is_none());
+        let able = devices.iter().filter(|device| device.computes(right.scalar, false));
         for device in able.map(Some).chain([None]) {
             let found = evaluate(call, device).unwrap().value;
             assert_eq!(found.to_string(), right.to_string(), "{call} on {device:?}: {fault}");

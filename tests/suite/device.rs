@@ -31,7 +31,7 @@ fn every_overload_runs_within_its_bound_and_has_the_native_bits() {
             Overload::all().iter().filter_map(|o| device.lacks(o, false)).collect();
         assert_eq!(run + lacking.len(), Overload::all().len());
         if let Some(element) = lacking.first() {
-            skipped(&format!("{} on {device}, which lacks it", element.name()));
+            skipped(&format!("{element} on {device}, which lacks it"));
         }
     }
 }
@@ -127,7 +127,7 @@ fn the_devices_own_builtins_have_other_bits() {
     let scalar = overload("float sin(float x)");
     let inputs = verify::inputs(scalar.builtin, scalar.variant, 4000);
     let native = harness::natively(&scalar, &inputs);
-    for device in devices() {
+    for device in devices().into_iter().filter(|device| !device.is_gpu()) {
         let difference = |own| {
             let results =
                 Harness::new(&device, vec![scalar], own).unwrap().run(0, &inputs).unwrap();

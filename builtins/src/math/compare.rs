@@ -40,11 +40,11 @@ gentype! {
 }
 
 /// Not LLVM's `maxnum`, which leaves the sign of a zero to the target.
-fn fmax<F: Float>(x: F, y: F) -> F {
+pub fn fmax<F: Float>(x: F, y: F) -> F {
     (x.lt(y) | x.is_nan()).select(y, x)
 }
 
-fn fmin<F: Float>(x: F, y: F) -> F {
+pub fn fmin<F: Float>(x: F, y: F) -> F {
     (x.gt(y) | x.is_nan()).select(y, x)
 }
 

@@ -4,7 +4,7 @@ mod arc;
 mod area;
 mod arithmetic;
 mod bits;
-mod compare;
+pub(crate) mod compare;
 mod erf;
 mod estimate;
 mod exp;

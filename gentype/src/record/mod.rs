@@ -2,7 +2,10 @@
 //!
 //! There is no optimizer here; LLVM removes what is repeated or unused.
 
+mod effect;
 mod program;
+pub mod routine;
+mod signature;
 
 use core::any::TypeId;
 use core::cell::RefCell;
@@ -12,7 +15,9 @@ use std::string::String;
 use std::vec::Vec;
 use std::{format, thread_local};
 
+pub use effect::{Atomic, Base, Effect, Pointer, Query, Scope};
 pub use program::{Block, Function, Operand, Statement, TableData, Type, Variable};
+pub use signature::{AddressSpace, Formal, Pointee};
 
 use crate::{Bundle, Capability, Frequency, Instance, Op, Scalar};
 
@@ -131,6 +136,18 @@ fn fresh<T: Bundle<Instance = Recorded>>() -> (T, Vec<Variable>) {
     (bundle, variables)
 }
 
+fn branch<R: Bundle<Instance = Recorded>>(
+    mask: Operand,
+    frequency: Frequency,
+    taken: impl FnOnce() -> R,
+    otherwise: R,
+) -> R {
+    let taken = block(|| flatten(taken()));
+    let (merged, results) = fresh();
+    push(Statement::IfAny { results, mask, frequency, taken, otherwise: flatten(otherwise) });
+    merged
+}
+
 /// The recording instance. Its values make sense only inside [`Recorder::record`].
 #[derive(Clone, Copy)]
 pub struct Recorded;
@@ -189,10 +206,7 @@ impl Instance for Recorded {
         taken: impl FnOnce() -> R,
         otherwise: R,
     ) -> R {
-        let taken = block(|| flatten(taken()));
-        let (merged, results) = fresh();
-        push(Statement::IfAny { results, mask, taken, otherwise: flatten(otherwise) });
-        merged
+        branch(mask, Frequency::Cold, taken, otherwise)
     }
 
     fn repeat<S: Bundle<Instance = Self>>(state: S, step: impl Fn(S) -> (S, Operand)) -> S {

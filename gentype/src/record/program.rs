@@ -3,6 +3,7 @@
 use std::string::String;
 use std::vec::Vec;
 
+use super::Effect;
 use crate::{Frequency, Op, Scalar};
 
 /// A scalar, or a vector of them.
@@ -73,14 +74,46 @@ pub struct TableData {
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the fields are the parameters of those methods")]
 pub enum Statement {
-    Apply { result: Variable, op: Op, operands: Vec<Operand> },
-    Position { result: Variable },
-    Pick { result: Variable, argument: Operand, index: Operand },
-    Lookup { result: Variable, table: TableData, index: Operand },
-    Call { results: Vec<Variable>, function: String, arguments: Vec<Operand> },
-    IfAny { results: Vec<Variable>, mask: Operand, taken: Block, otherwise: Vec<Operand> },
+    Apply {
+        result: Variable,
+        op: Op,
+        operands: Vec<Operand>,
+    },
+    Position {
+        result: Variable,
+    },
+    Pick {
+        result: Variable,
+        argument: Operand,
+        index: Operand,
+    },
+    Lookup {
+        result: Variable,
+        table: TableData,
+        index: Operand,
+    },
+    Call {
+        results: Vec<Variable>,
+        function: String,
+        arguments: Vec<Operand>,
+    },
+    IfAny {
+        results: Vec<Variable>,
+        mask: Operand,
+        frequency: Frequency,
+        taken: Block,
+        otherwise: Vec<Operand>,
+    },
+    Effect {
+        result: Option<Variable>,
+        effect: Effect,
+    },
     // The body yields the next value of each carried variable, and then the mask.
-    Repeat { carried: Vec<Variable>, initial: Vec<Operand>, body: Block },
+    Repeat {
+        carried: Vec<Variable>,
+        initial: Vec<Operand>,
+        body: Block,
+    },
 }
 
 /// Statements, and the values that they yield.
@@ -92,7 +125,7 @@ pub struct Block {
     pub results: Vec<Operand>,
 }
 
-/// A pure function.
+/// A function. Only that of a [`Routine`](super::routine::Routine) has effects.
 #[derive(Clone, Debug)]
 pub struct Function {
     /// The name in the source and the type that it works on, such as `exp_float8`.

@@ -22,8 +22,8 @@ pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> Str
 
     let parameters = list(function.parameters.iter().map(|&parameter| named(parameter)));
     let attributes = match function.frequency {
-        Frequency::Hot => "inlinehint readnone",
-        Frequency::Cold => "noinline readnone",
+        Frequency::Hot => "inlinehint readnone willreturn",
+        Frequency::Cold => "noinline readnone willreturn",
     };
     writer.finish(
         "internal ",
@@ -95,8 +95,14 @@ impl Writer<'_> {
                         self.define(result, &instruction);
                     }
                 }
-                Statement::IfAny { results, mask, taken, otherwise } => {
-                    self.if_any(results, *mask, taken, otherwise);
+                Statement::IfAny { results, mask, frequency, taken, otherwise } => {
+                    self.if_any(results, (*mask, *frequency), taken, otherwise);
+                }
+                Statement::Effect { result, effect } => {
+                    let value = self.effect(*effect, result.map(|result| result.ty));
+                    if let Some((result, value)) = result.zip(value) {
+                        self.define(result, &copy(&value));
+                    }
                 }
                 Statement::Repeat { carried, initial, body } => self.repeat(carried, initial, body),
             }
@@ -122,7 +128,7 @@ impl Writer<'_> {
             Op::Add => binary("fadd", "add", "add"),
             Op::Sub => binary("fsub", "sub", "sub"),
             Op::Mul => binary("fmul", "mul", "mul"),
-            Op::Div => binary("fdiv", "", ""),
+            Op::Div => binary("fdiv", "", "udiv"),
             Op::And => binary("", "and", "and"),
             Op::Or => binary("", "or", "or"),
             Op::Xor => binary("", "xor", "xor"),
@@ -216,16 +222,18 @@ impl Writer<'_> {
     fn if_any(
         &mut self,
         results: &[Variable],
-        mask: Operand,
+        (mask, frequency): (Operand, Frequency),
         taken: &Block,
         otherwise: &[Operand],
     ) {
         let any = self.any(mask);
         let (before, rare) = (self.block.clone(), self.unique("rare"));
         let merge = format!("{rare}.end");
-        self.line(format!(
-            "br {any}, label %{rare}, label %{merge}, !prof !{{!\"branch_weights\", i32 1, i32 2000}}"
-        ));
+        let weights = match frequency {
+            Frequency::Cold => r#", !prof !{!"branch_weights", i32 1, i32 2000}"#,
+            Frequency::Hot => "",
+        };
+        self.line(format!("br {any}, label %{rare}, label %{merge}{weights}"));
         self.start_block(&rare);
         let (values, after) = (self.statements(taken), self.block.clone());
         self.line(format!("br label %{merge}"));

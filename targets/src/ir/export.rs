@@ -7,7 +7,7 @@ use super::Globals;
 use super::syntax::{Typed, list, type_name};
 use super::writer::Writer;
 use crate::abi::{self, Carrier, Passing};
-use crate::{Formal, Overload, Target};
+use crate::{AddressSpace, Formal, Overload, Pointee, Target};
 
 /// `in_place` says whether it has the statements of `body`, or calls it.
 pub fn write(
@@ -54,24 +54,49 @@ pub fn write(
     };
 
     // Always inlined, because SPIR-V translators replace any call to a builtin's name.
-    writer.finish("", &format!("{returned} @{symbol}({})", list(parameters)), "alwaysinline")
+    writer.finish(
+        "",
+        &format!("{returned} @{symbol}({})", list(parameters)),
+        "alwaysinline willreturn",
+    )
 }
 
 impl Writer<'_> {
     /// The declaration of the parameter `name`, and its value.
-    fn parameter(&mut self, formal: Formal, name: String) -> (String, Typed) {
-        match formal {
-            Formal::Value(ty) => self.receive(ty, name),
-            Formal::Size => self.receive(self.target.size_type(), name),
+    pub fn parameter(&mut self, formal: Formal, name: String) -> (String, Typed) {
+        let ty = match formal {
+            Formal::Value(ty) => return self.receive(ty, name),
+            Formal::Size => return self.receive(self.target.size_type(), name),
+            Formal::Variadic => return ("...".into(), Typed::new("", "")),
+            Formal::Enumeration(_) => "i32".into(),
+            Formal::Event => self.event(),
             Formal::Pointer { pointee, space, .. } => {
-                let value =
-                    Typed::new(format!("{}{}*", type_name(pointee), self.space(space)), name);
-                (value.to_string(), value)
+                let pointee = match pointee {
+                    Pointee::Value(ty) => type_name(ty),
+                    Pointee::Atomic(scalar) => type_name(Type::new(scalar, 1)),
+                    Pointee::Event if self.has_event_type() => "i8".into(),
+                    Pointee::Event => self.event(),
+                    Pointee::Void => "i8".into(),
+                };
+                format!("{pointee}{}*", self.space(space))
             }
-        }
+        };
+        (format!("{ty} {name}"), Typed::new(ty, name))
     }
 
-    fn return_nothing(&mut self) -> String {
+    fn has_event_type(&self) -> bool {
+        self.target.architecture.is_spir() && self.target.llvm >= 17
+    }
+
+    fn event(&mut self) -> String {
+        if self.has_event_type() {
+            return r#"target("spirv.Event")"#.into();
+        }
+        self.globals.insert("%opencl.event_t = type opaque".into());
+        format!("%opencl.event_t{}*", self.space(AddressSpace::Private))
+    }
+
+    pub fn return_nothing(&mut self) -> String {
         self.line("ret void");
         "void".into()
     }
@@ -97,7 +122,7 @@ impl Writer<'_> {
     }
 
     /// Returns `value`, a `ty`, and gives the function's return type.
-    fn send_back(&mut self, value: Typed, ty: Type, parameters: &mut Vec<String>) -> String {
+    pub fn send_back(&mut self, value: Typed, ty: Type, parameters: &mut Vec<String>) -> String {
         let (attribute, value) = match abi::result(self.target, ty) {
             Passing::Direct => (String::new(), value),
             Passing::Extended(how) => (format!("{how} "), value),

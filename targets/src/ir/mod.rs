@@ -4,9 +4,11 @@
 //! body serves all the overloads of one element type and width: they call it, unless it is short.
 
 mod body;
+mod effects;
 mod export;
 mod memory;
 mod primitives;
+mod routine;
 mod syntax;
 mod writer;
 
@@ -15,7 +17,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use gentype::record::{Function, Recorder, Type};
 use gentype::{Access, Capability, Shape};
 
-use crate::{Overload, Target};
+use crate::{Overload, Routine, Target};
 
 /// What functions refer to, and the module must declare: intrinsics and tables, as lines of IR.
 type Globals = BTreeSet<String>;
@@ -24,8 +26,8 @@ type Globals = BTreeSet<String>;
 /// costs time whenever that is linked.
 const SHORT: usize = 32;
 
-/// The IR text of a library that defines `overloads` for `target`.
-pub fn module(target: &Target, overloads: &[Overload]) -> String {
+/// The IR text of a library that defines those of `overloads` and `routines` that `target` has.
+pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> String {
     let (mut recorder, mut globals) = (Recorder::default(), Globals::new());
     let (mut exports, mut functions) = (String::new(), String::new());
     let (mut symbols, mut bodies) = (HashSet::new(), HashMap::new());
@@ -51,6 +53,12 @@ pub fn module(target: &Target, overloads: &[Overload]) -> String {
                 let body = (body, is_short(body));
                 exports += &export::write(target, &mut globals, overload, &symbol, body);
             }
+        }
+    }
+    for routine in routines {
+        for symbol in target.symbols(routine).into_iter().filter(|s| symbols.insert(s.clone())) {
+            let body = routine::record(&mut recorder, target, routine);
+            exports += &routine::write(target, &mut globals, routine, &symbol, &body);
         }
     }
     for function in recorder.finish() {
@@ -79,15 +87,15 @@ fn body_signature(overload: &Overload) -> (String, Vec<Type>) {
 }
 
 fn capabilities(target: &Target, overload: &Overload) -> Vec<Capability> {
-    let usable = |&capability: &Capability| match capability {
+    let lacks = |&capability: &Capability| match capability {
         // Every device loads and stores halves, even one that takes no SPIR-V that converts them.
-        Capability::HalfConversion if overload.builtin.access != Access::Registers => {
-            target.has(capability) && !target.architecture.is_spir()
+        Capability::HalfConversion => {
+            target.architecture.is_spir() && overload.builtin.access != Access::Registers
         }
-        Capability::Fma if target.api.implements_fma_by(overload) => false,
-        _ => target.has(capability),
+        Capability::Fma => target.api.implements_fma_by(overload),
+        _ => false,
     };
-    Capability::ALL.into_iter().filter(usable).collect()
+    target.capabilities().into_iter().filter(|capability| !lacks(capability)).collect()
 }
 
 /// A CPU's library says which instructions it counts on. A GPU's suits later ones too.
@@ -95,5 +103,5 @@ fn common_attributes(target: &Target) -> String {
     let cpu = target.cpu.as_ref().filter(|_| target.architecture.is_cpu()).map(|cpu| {
         format!(r#" "target-cpu"="{cpu}" "target-features"="{}""#, target.features.join(","))
     });
-    format!("attributes #0 = {{ nounwind willreturn{} }}", cpu.unwrap_or_default())
+    format!("attributes #0 = {{ nounwind{} }}", cpu.unwrap_or_default())
 }

@@ -1,23 +1,41 @@
 //! The text of one function, and the instructions that bodies and exports both need.
 
+use std::collections::BTreeSet;
+
 use gentype::record::Type;
 
 use super::Globals;
 use super::syntax::{Typed, aggregate, list, type_name};
-use crate::Target;
+use crate::{Formal, Target};
 
 pub struct Writer<'a> {
     pub target: &'a Target,
     pub globals: &'a mut Globals,
     /// The label of the block being written.
     pub block: String,
+    /// A routine's parameters.
+    pub parameters: Vec<(Formal, Typed)>,
+    /// Instructions that must come first.
+    pub prologue: BTreeSet<String>,
+    /// Whether it involves other work-items.
+    pub convergent: bool,
     text: String,
     temporaries: u32,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(target: &'a Target, globals: &'a mut Globals) -> Self {
-        Self { target, globals, block: "entry".into(), text: String::new(), temporaries: 0 }
+        let (parameters, prologue, convergent, text, temporaries) = Default::default();
+        Self {
+            target,
+            globals,
+            block: "entry".into(),
+            parameters,
+            prologue,
+            convergent,
+            text,
+            temporaries,
+        }
     }
 
     /// An instruction without a result.
@@ -112,11 +130,12 @@ impl<'a> Writer<'a> {
 
     /// The whole definition. `signature` runs from the return type to the last parameter.
     pub fn finish(self, linkage: &str, signature: &str, attributes: &str) -> String {
-        let (convention, text) = (self.convention(), &self.text);
+        let prologue: String = self.prologue.iter().map(|line| format!("  {line}\n")).collect();
+        let (convention, text) = (self.convention(), prologue + &self.text);
         format!("\ndefine {linkage}{convention}{signature} {attributes} #0 {{\nentry:\n{text}}}\n")
     }
 
-    fn convention(&self) -> &'static str {
+    pub fn convention(&self) -> &'static str {
         if self.target.architecture.is_spir() { "spir_func " } else { "" }
     }
 }

@@ -1,0 +1,225 @@
+//! Running kernels on devices, with our builtins or with the device's own.
+
+mod cuda;
+mod opencl;
+
+use std::hash::Hasher;
+use std::path::PathBuf;
+use std::sync::OnceLock;
+use std::time::Duration;
+use std::{fmt, fs};
+
+use crate::compile::Scratch;
+use crate::{AddressSpace, Api, Error, Overload, Result, Scalar, Toolchain};
+
+/// Whose builtins a program calls.
+#[derive(Clone, Copy, Debug)]
+pub enum Supplier<'a> {
+    /// These of ours are linked in before the device sees the program.
+    Oxclc(&'a [Overload]),
+    /// Our routines are. Unless the device [`is_gpu`](Device::is_gpu), they run on top of its own,
+    /// with `ox_` before their names.
+    Routines,
+    /// The device compiles the source itself.
+    Device,
+}
+
+#[derive(Clone, Debug)]
+enum Backend {
+    OpenCl(opencl::Runtime),
+    /// None if programs are only prepared.
+    Cuda(Option<cuda::Gpu>),
+}
+
+/// An OpenCL device, or an NVIDIA GPU under CUDA. It displays as its name and its platform's.
+#[derive(Clone, Debug)]
+pub struct Device {
+    name: String,
+    backend: Backend,
+    /// What links its programs; found on first use.
+    toolchain: OnceLock<Toolchain>,
+    /// A folder of programs that are linked already.
+    programs: Option<PathBuf>,
+}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+impl Device {
+    fn new(name: String, backend: Backend) -> Self {
+        Self { name, backend, toolchain: OnceLock::new(), programs: None }
+    }
+
+    /// Every device that takes our builtins: as SPIR, SPIR-V or PTX. A machine may have none.
+    pub fn all() -> Result<Vec<Self>> {
+        let mut devices = opencl::devices()?;
+        devices.retain(|device| device.opencl().is_some_and(opencl::Runtime::takes_binaries));
+        devices.extend(cuda::devices()?);
+        Ok(devices)
+    }
+
+    /// The first of [`all`](Self::all) with `name` in its own or its platform's, in any case.
+    /// PoCL's also answer to `pocl`, and every device to the empty name.
+    pub fn find(name: &str) -> Result<Self> {
+        Self::choose(Self::all()?, name, " that takes SPIR or SPIR-V")
+    }
+
+    /// The same among the devices that have builtins of their own.
+    pub fn find_any(name: &str) -> Result<Self> {
+        Self::choose(opencl::devices()?, name, "")
+    }
+
+    fn choose(devices: Vec<Self>, name: &str, kind: &str) -> Result<Self> {
+        let wanted = name.to_lowercase();
+        let wanted = if wanted == "pocl" { "portable computing language" } else { &wanted };
+        let found = devices.iter().find(|device| device.name.to_lowercase().contains(wanted));
+        found.cloned().ok_or_else(|| {
+            let names: String = devices.iter().map(|device| format!("\n  {device}")).collect();
+            Error::Device(match devices.len() {
+                0 => format!("found no OpenCL device{kind}: install PoCL"),
+                _ => format!("no device matches `{name}`; there are:{names}"),
+            })
+        })
+    }
+
+    /// A stand-in for any NVIDIA GPU. [`build`](Self::build) leaves each program in the folder
+    /// `programs`, and gives [`Error::Prepared`].
+    pub fn preparing(programs: PathBuf) -> Self {
+        Self::new("any NVIDIA GPU".into(), Backend::Cuda(None)).with_programs(programs)
+    }
+
+    /// The same device, which takes its programs from such a folder and so needs no clang.
+    pub fn with_programs(self, programs: PathBuf) -> Self {
+        Self { programs: Some(programs), ..self }
+    }
+
+    fn opencl(&self) -> Option<&opencl::Runtime> {
+        match &self.backend {
+            Backend::OpenCl(runtime) => Some(runtime),
+            Backend::Cuda(_) => None,
+        }
+    }
+
+    /// Whether our library is its whole runtime.
+    pub fn is_gpu(&self) -> bool {
+        self.opencl().is_none()
+    }
+
+    /// What its OpenCL platform says of its version.
+    pub fn platform_version(&self) -> &str {
+        self.opencl().map_or("", |runtime| &runtime.platform_version)
+    }
+
+    /// Whether it lists this OpenCL extension.
+    pub fn has(&self, extension: &str) -> bool {
+        self.opencl().is_some_and(|runtime| runtime.has(extension))
+    }
+
+    /// Whether it computes with `scalar`, in our builtins or in its `own`.
+    pub fn computes(&self, scalar: Scalar, own: bool) -> bool {
+        let Some(runtime) = self.opencl() else { return true };
+        match scalar {
+            // SPIR is LLVM's own IR, whose half runs whether the device advertises it or not.
+            Scalar::Half => runtime.has("cl_khr_fp16") || !own && !runtime.takes_spirv,
+            Scalar::Double => runtime.has("cl_khr_fp64"),
+            _ => true,
+        }
+    }
+
+    /// What keeps it from running `overload`, ours or its `own`.
+    pub fn lacks(&self, overload: &Overload, own: bool) -> Option<&'static str> {
+        let lacking = |&format: &_| !self.computes(format, own) && overload.computes_with(format);
+        match overload.space {
+            Some(AddressSpace::Constant) if self.is_gpu() => Some("constant memory"),
+            _ => [Scalar::Half, Scalar::Double].into_iter().find(lacking).map(Scalar::name),
+        }
+    }
+
+    /// Builds `source`. To be linked with our builtins, it is compiled as OpenCL C 2.0.
+    pub fn build(&self, source: &str, supplier: Supplier) -> Result<Program> {
+        let binary = || match supplier {
+            Supplier::Oxclc(overloads) => self.link(source, overloads, Api::OpenCl).map(Some),
+            Supplier::Routines if self.is_gpu() => self.link(source, &[], Api::OpenCl).map(Some),
+            Supplier::Routines => self.link(source, &[], Api::Hosted).map(Some),
+            Supplier::Device => Ok(None),
+        };
+        Ok(Program(match (&self.backend, binary()?) {
+            (Backend::OpenCl(runtime), binary) => {
+                Built::OpenCl(runtime.build(&self.name, source, binary)?)
+            }
+            (Backend::Cuda(Some(gpu)), Some(ptx)) => Built::Cuda(gpu.load(&ptx)?),
+            (Backend::Cuda(_), Some(_)) => return Err(Error::Prepared),
+            (_, None) => return Err(Error::Device(format!("{self} has no builtins of its own"))),
+        }))
+    }
+
+    fn link(&self, source: &str, overloads: &[Overload], api: Api) -> Result<Vec<u8>> {
+        let extension = self.opencl().map_or("ptx", opencl::Runtime::extension);
+        let mut hasher = fnv::FnvHasher::default();
+        hasher.write(source.as_bytes());
+        let (scratch, file) = (Scratch::new()?, format!("{:016x}.{extension}", hasher.finish()));
+        let linked =
+            self.programs.as_ref().map_or(scratch.path(&file), |folder| folder.join(&file));
+
+        if self.programs.is_none() || matches!(self.backend, Backend::Cuda(None)) {
+            let make = || self.opencl().map_or_else(cuda::toolchain, opencl::Runtime::toolchain);
+            let toolchain = kept(&self.toolchain, make)?.clone().with_api(api)?;
+            let kernel = scratch.write("kernel.cl", source)?;
+            toolchain.link(&kernel, overloads, &["-cl-std=CL2.0".into()], &linked)?;
+        }
+        fs::read(&linked).map_err(Error::file(&linked))
+    }
+}
+
+fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
+}
+
+/// How many work-items run a kernel, along each axis.
+#[derive(Clone, Copy, Debug)]
+pub struct Work {
+    /// The number of work-groups.
+    pub groups: [usize; 3],
+    /// The size of each.
+    pub size: [usize; 3],
+}
+
+impl Work {
+    /// So many `items` along one axis, in groups of `size`.
+    pub fn line(items: usize, size: usize) -> Self {
+        Self { groups: [items / size, 1, 1], size: [size, 1, 1] }
+    }
+}
+
+enum Built {
+    OpenCl(opencl::Program),
+    Cuda(cuda::Program),
+}
+
+/// A program that is ready to run.
+pub struct Program(Built);
+
+impl Program {
+    /// Runs `kernel`, whose parameters are pointers to `inputs` and then to `outputs`, and gives
+    /// the time that it took without the transfers. It also sees what `outputs` held.
+    ///
+    /// # Safety
+    ///
+    /// The kernel must stay within the buffers: a CPU device runs it inside this process.
+    pub unsafe fn run(
+        &self,
+        kernel: &str,
+        inputs: &[&[u8]],
+        outputs: &mut [&mut [u8]],
+        work: Work,
+    ) -> Result<Duration> {
+        // SAFETY: the caller vouches for the kernel.
+        match &self.0 {
+            Built::OpenCl(program) => unsafe { program.run(kernel, inputs, outputs, work) },
+            Built::Cuda(program) => unsafe { program.run(kernel, inputs, outputs, work) },
+        }
+    }
+}

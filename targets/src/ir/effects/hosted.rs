@@ -1,0 +1,56 @@
+//! Effects on top of an OpenCL runtime, in terms of its own builtins. Mesa's copies need that, and
+//! it lets any device test the bodies that GPUs run. Sub-groups are left to functions that the
+//! kernel defines.
+
+use gentype::record::{Effect, Query, Type};
+
+use super::{Typed, Writer, type_name, word};
+
+impl Writer<'_> {
+    pub(super) fn on_host(&mut self, effect: Effect, ty: Option<Type>) -> Option<Typed> {
+        /// `CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE`.
+        const BOTH: usize = 3;
+        let mut hook = |name: &str, result, arguments: &[Typed]| {
+            self.external(&format!("__oxclc_{name}"), result, arguments, "convergent")
+        };
+        Some(match effect {
+            Effect::Query(Query::WaveSize) => hook("wave_size", "i64", &[]),
+            Effect::Query(Query::Lane) => hook("lane", "i64", &[]),
+            Effect::Query(Query::Active) => hook("ballot", "i64", &[word(1)]),
+            Effect::SubGroupBarrier => hook("sub_group_barrier", "void", &[]),
+            Effect::Shuffle([_, value, lane]) => {
+                hook("shuffle", "i32", &[value.into(), lane.into()])
+            }
+            Effect::Ballot([_, flag]) => {
+                let flag = self.cast("zext", flag.into(), "i32");
+                self.external("__oxclc_ballot", "i64", &[flag], "convergent")
+            }
+            Effect::Query(query) => self.host_query(query),
+            Effect::Barrier => self.external("_Z7barrierj", "void", &[word(BOTH)], "convergent"),
+            Effect::Fence(_) => self.instruction("void", "fence seq_cst".into()),
+            Effect::Atomic(operation, scope, pointer, operands) => {
+                self.atomic((operation, scope, pointer), operands, ty, |_| None)?
+            }
+            _ => unreachable!("a target defines no routine with {effect:?} here"),
+        })
+    }
+
+    fn host_query(&mut self, query: Query) -> Typed {
+        let (name, axis) = match query {
+            Query::LocalId(axis) => ("get_local_id", axis),
+            Query::GroupId(axis) => ("get_group_id", axis),
+            Query::LocalSize(axis) | Query::EnqueuedSize(axis) => ("get_local_size", axis),
+            Query::GroupCount(axis) => ("get_num_groups", axis),
+            Query::GlobalSize(axis) => ("get_global_size", axis),
+            Query::GlobalOffset(axis) => ("get_global_offset", axis),
+            _ => {
+                let count = self.external("_Z12get_work_dimv", "i32", &[], "readnone willreturn");
+                return self.widened(count);
+            }
+        };
+        let (symbol, size) =
+            (format!("_Z{}{name}j", name.len()), type_name(self.target.size_type()));
+        let value = self.external(&symbol, &size, &[word(axis)], "readnone willreturn");
+        self.widened(value)
+    }
+}
