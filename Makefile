@@ -16,6 +16,7 @@ demo:
 
 test:
 	@bash scripts/setup.sh test
+	@bash scripts/peers.sh test
 	cargo test --workspace --locked
 
 # The tests, with object code generated for every overload rather than for a sample.
@@ -32,7 +33,7 @@ lint:
 # `make bench ONLY="exp log"` races just those.
 bench:
 	@bash scripts/setup.sh bench
-	@bash scripts/peers.sh
+	@bash scripts/peers.sh bench
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed -- $(ONLY)
 	$(if $(ONLY),,cargo bench --locked --bench library)
 

@@ -1,20 +1,29 @@
 #!/usr/bin/env bash
-# Unpacks into target/peers the libraries that `make bench` races, without installing them. One
-# that cannot be had is left out, and the benchmark says so.
+# Unpacks other libraries and runtimes into target/peers, without installing them:
+# peers.sh test|bench. One that cannot be had is left out, and what wanted it says so.
 set -euo pipefail
+goal=${1:?usage: peers.sh test|bench}
 mkdir -p target/peers/lib
 cd target/peers
 
-if [[ ! -d libclc ]] && command -v apt-get >/dev/null && [[ -n $(apt-cache madison libclc-22) ]]; then
+if [[ $goal == bench && ! -d libclc ]] && command -v apt-get >/dev/null && [[ -n $(apt-cache madison libclc-22) ]]; then
   apt-get download -qq libclc-22
   dpkg-deb -x libclc-22_*.deb libclc
 fi
 
 if ! command -v micromamba >/dev/null; then
-  echo "Without micromamba, conda-forge's SLEEF 3.9, Intel's SVML and PoCL 7 are left out." >&2
+  echo "Without micromamba, what conda-forge has is left out: Intel's runtime, PoCL 7 and others." >&2
   exit 0
 fi
-for package in sleef intel-opencl-rt pocl-cpu; do
-  [[ -d $package ]] || micromamba create -y -q -p "$PWD/$package" -c conda-forge "$package"
+packages=(intel-opencl-rt pocl-cpu)
+case $goal in
+  bench) packages+=(sleef) ;;
+  test) packages+=(cuda-nvcc-tools) ;;
+esac
+for package in "${packages[@]}"; do
+  [[ -d $package ]] || micromamba create -y -q -p "$PWD/$package" -c conda-forge "$package" ||
+    rm -rf "$package"
 done
-ln -sf ../sleef/lib/libsleef.so.3 ../intel-opencl-rt/lib/{libsvml.so,libintlc.so.5} lib/
+for library in sleef/lib/libsleef.so.3 intel-opencl-rt/lib/{libsvml.so,libintlc.so.5}; do
+  [[ ! -e $library ]] || ln -sf "../$library" lib/
+done

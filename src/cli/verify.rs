@@ -14,7 +14,7 @@ use super::table::Table;
 #[derive(clap::Args)]
 pub struct Options {
     /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert,
-    /// memory and runtime [default: all]
+    /// memory and runtime, of which sub-groups is a part [default: all]
     #[arg(value_name = "BUILTIN")]
     builtins: Vec<String>,
     /// Part of a device's or its platform's name [default: the first device]
@@ -65,7 +65,7 @@ impl Options {
 
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
         let (runtime, names): (Vec<_>, Vec<_>) =
-            self.builtins.iter().partition(|name| *name == "runtime");
+            self.builtins.iter().partition(|name| ["runtime", "sub-groups"].contains(&name.as_str()));
         let everything = self.builtins.is_empty();
         let builtins = match everything {
             true => oxclc::builtins(),
@@ -113,7 +113,7 @@ impl Options {
         }
         bar.finish_and_clear();
         if !runtime.is_empty() || everything && !self.own {
-            let (reports, lacking) = oxclc::verify::runtime::verify(&verifier.device)?;
+            let (reports, lacking) = oxclc::verify::runtime::verify(&verifier.device, !everything && runtime.iter().all(|name| *name != "runtime"))?;
             reports.into_iter().try_for_each(|report| table.row(report))?;
             lacking.into_iter().for_each(|lacking| table.skip(lacking));
         }

@@ -48,6 +48,9 @@ impl Toolchain {
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
         let mut command = compile();
+        if self.target().architecture == Architecture::Amdgcn && has_only_kernels(&unlinked) {
+            command.args(["-mllvm", "-amdgpu-internalize-symbols"]);
+        }
         command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
         command.arg(self.assemble(&ir, Format::Bitcode, &scratch)?);
         let linked = scratch.path("linked");
@@ -85,6 +88,15 @@ impl Toolchain {
         };
         left.filter(|name| !is_ours(name)).map(note).collect()
     }
+}
+
+/// Whether all that `ir` exports is kernels, and the callable copy that recent releases of clang
+/// make of each. For AMD such a copy, if it stays, draws a warning for each use of local memory.
+fn has_only_kernels(ir: &str) -> bool {
+    const COPY: &str = "@__clang_ocl_kern_imp_";
+    let kinds = [" amdgpu_kernel ", " internal ", COPY];
+    let mut definitions = ir.lines().filter(|line| line.starts_with("define "));
+    ir.contains(COPY) && definitions.all(|line| kinds.iter().any(|kind| line.contains(kind)))
 }
 
 /// The name of the function that a symbol stands for.

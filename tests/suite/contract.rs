@@ -4,30 +4,55 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
-use oxclc::{AddressSpace, Formal, Overload, Toolchain, harness};
+use oxclc::{AddressSpace, Formal, Overload, Routine, Target, Toolchain, harness};
 use rayon::prelude::*;
 
 use crate::support::{CLANGS, TARGETS, clang, quietly, sample, toolchain, unresolved};
 
 /// A function that calls each overload, as clang's own headers declare it.
-fn caller<'a>(overloads: impl Iterator<Item = &'a Overload>) -> String {
-    let argument = |(formal, _): (Formal, _)| {
+fn caller<'a>(functions: impl Iterator<Item = &'a Function>) -> String {
+    let argument = |formal: &Formal| {
         let ty = formal.declare("");
-        if matches!(formal, Formal::Pointer { .. }) {
-            format!("({ty})0")
-        } else {
-            format!("*({ty}*)p")
+        match formal {
+            Formal::Pointer { .. } | Formal::Event => format!("({ty})0"),
+            _ => format!("*({ty}*)p"),
         }
     };
-    let call = |overload: &Overload| {
-        let arguments: Vec<_> = overload.parameters().into_iter().map(argument).collect();
-        format!("  (void){}({});\n", overload.name(), arguments.join(", "))
+    let call = |function: &Function| {
+        let arguments: Vec<_> = function.parameters.iter().map(argument).collect();
+        format!("  (void){}({});\n", function.name, arguments.join(", "))
     };
-    format!(
-        "{}void f(void *p) {{\n{}}}\n",
-        harness::PRELUDE,
-        overloads.map(call).collect::<String>()
-    )
+    // Which of the routines clang declares depends on its release and on the language.
+    let (mut prototypes, mut calls) = (String::new(), String::new());
+    for function in functions {
+        prototypes += &function.prototype;
+        calls += &call(function);
+    }
+    format!("{}{prototypes}void f(void *p) {{\n{calls}}}\n", harness::PRELUDE)
+}
+
+/// An overload or a routine.
+struct Function {
+    name: String,
+    parameters: Vec<Formal>,
+    symbols: Vec<String>,
+    prototype: String,
+}
+
+fn functions(target: &Target, overloads: &[Overload], routines: &[Routine]) -> Vec<Function> {
+    let overloads = overloads.iter().map(|overload| Function {
+        name: overload.name(),
+        parameters: overload.parameters().into_iter().map(|(formal, _)| formal).collect(),
+        symbols: overload.symbols(target),
+        prototype: String::new(),
+    });
+    let routines = routines.iter().map(|routine| Function {
+        name: routine.name.clone(),
+        parameters: routine.parameters.clone(),
+        symbols: target.symbols(routine),
+        prototype: format!("__attribute__((overloadable)) {routine};\n"),
+    });
+    overloads.chain(routines).filter(|f| f.symbols.iter().any(|s| s.starts_with("_Z"))).collect()
 }
 
 /// The calling convention and types of each builtin on a line that starts with `keyword`, with
@@ -68,18 +93,21 @@ fn check(toolchain: &Toolchain, overloads: &[Overload]) {
     let [source, library, linked] =
         ["k.cl", "oxclc.bc", "k.bc"].map(|name| folder.path().join(name));
     toolchain.build(overloads, &library).unwrap();
-    assert_eq!(unresolved(&library), [""; 0], "{context}");
+    let imports = unresolved(&library);
+    assert!(imports.iter().all(|name| name == "vprintf"), "{context}: {imports:?}");
+    let routines = oxclc::routines();
+    let functions = functions(target, overloads, &routines);
 
     // OpenCL C 1.2 sees the overloads for the named address spaces, and 2.0 the others.
     let mut theirs = BTreeMap::new();
     for (named, standard) in [(true, "-cl-std=CL1.2"), (false, "-cl-std=CL2.0")] {
-        let is_named = |space| space != AddressSpace::Generic;
-        let seen =
-            overloads.iter().filter(|overload| named == overload.space.is_some_and(is_named));
+        let is_named = |formal: &Formal| matches!(formal, Formal::Pointer { space, .. } if *space != AddressSpace::Generic);
+        let in_version_1 = |f: &Function| f.prototype.is_empty() && f.parameters.iter().any(is_named);
+        let seen = functions.iter().filter(|function| named == in_version_1(function));
         let compile = |text: String, options: &[&str]| {
             fs::write(&source, text).unwrap();
             let mut clang = toolchain.command();
-            clang.args([standard, "-Wno-psabi", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
+            clang.args([standard, "-Wno-psabi", "-Wno-atomic-memory-ordering", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
             quietly(clang.arg(&source).args(options))
         };
         theirs.extend(signatures(&compile(caller(seen.clone()), &["-S", "-o", "-"]), "declare "));
@@ -91,10 +119,10 @@ fn check(toolchain: &Toolchain, overloads: &[Overload]) {
         assert_eq!(unresolved(linked.as_ref()), [""; 0], "{context}");
     }
 
-    let ours = signatures(&toolchain.ir(overloads), "define ");
+    let ours = signatures(&targets::module(target, overloads, &routines), "define ");
     assert!(!ours.is_empty());
     // Each release of clang uses one of the two spellings of a generic pointer on amdgcn.
-    let called = overloads.iter().map(|overload| overload.symbols(target)).map(|names| {
+    let called = functions.iter().map(|Function { symbols: names, .. }| {
         names.iter().find(|name| theirs.contains_key(*name)).unwrap_or(&names[0]).clone()
     });
     for symbol in &called.chain(theirs.keys().cloned()).collect::<Vec<_>>() {
@@ -131,19 +159,33 @@ fn the_spirv_libraries_are_valid() {
     });
 }
 
+/// Other names of types, on a 64-bit target.
+const ALIASES: [(&str, &str); 7] = [
+    ("unsigned int", "uint"),
+    ("unsigned long", "ulong"),
+    ("cl_mem_fence_flags", "uint"),
+    ("atomic_flag *", "atomic_int *"),
+    ("uintptr_t", "ulong"),
+    ("intptr_t", "long"),
+    ("ptrdiff_t", "long"),
+];
+
 /// A prototype without attributes, parameter names, white space or underscores before a qualifier.
 fn outline(prototype: &str, unqualified: &str) -> String {
     let words = prototype.split(' ').filter(|word| !word.starts_with("__attribute__"));
     let prototype = words.collect::<Vec<_>>().join(" ").replace("__", "");
+    let prototype = ALIASES.iter().fold(prototype, |text, (alias, ty)| text.replace(alias, ty));
     let (head, parameters) = prototype.trim_end_matches([')', ';']).split_once('(').unwrap();
     let parameter = |text: &str| {
-        let words = text.split([' ', '*']).filter(|word| !word.is_empty() && *word != "const");
-        let constant = if text.contains("const ") { "const " } else { "" };
+        let qualifiers = ["const", "volatile"];
+        let words = text.split([' ', '*']).filter(|word| !word.is_empty() && !qualifiers.contains(word));
+        let qualifier = qualifiers.into_iter().find(|word| text.contains(&format!("{word} ")));
+        let qualifier = qualifier.unwrap_or_default();
         match (text.contains('*'), &words.collect::<Vec<_>>()[..]) {
             (true, [space @ ("private" | "global" | "local" | "constant" | "generic"), ty, ..]) => {
-                format!("{constant}{space} {ty}*")
+                format!("{qualifier} {space} {ty}*")
             }
-            (true, [ty, ..]) => format!("{constant}{unqualified} {ty}*"),
+            (true, [ty, ..]) => format!("{qualifier} {unqualified} {ty}*"),
             (_, words) => words.first().copied().unwrap_or("void").into(),
         }
     };
@@ -151,18 +193,25 @@ fn outline(prototype: &str, unqualified: &str) -> String {
     format!("{}({})", head.trim(), parameters.join(","))
 }
 
-/// How the names start of what vendors add, and of what needs a runtime.
-const NOT_OURS: &str = "amd_ arm_ intel_ async_ atom barrier capture_event clock_read \
-    create_user_event enqueue_ get_ is_valid_event is_valid_reserve_id mem_fence ndrange_ prefetch printf read_ release_event \
-    retain_event set_user_event sub_group_ wait_group_ work_group_ write_";
+/// How the names start of what vendors add, and of what no library can supply by itself.
+const NOT_OURS: &str = "amd_ arm_ intel_ capture_event create_user_event enqueue_ get_default_queue \
+    get_image_ is_valid_event is_valid_reserve_id ndrange_ read_image release_event retain_event \
+    set_user_event write_image";
+/// Those of what only a GPU's library has.
+const RUNTIME: &str = "async_ atom barrier clock_read get_ mem_fence prefetch read_mem_fence \
+    sub_group_ wait_group_ work_group_ write_mem_fence";
 
 #[test]
 fn no_overload_of_clangs_header_is_missing() {
-    let ours: BTreeSet<_> = Overload::all().iter().map(|o| outline(&o.to_string(), "")).collect();
+    let overloads = Overload::all().into_iter().map(|overload| overload.to_string());
+    let prototypes = overloads.chain(oxclc::routines().into_iter().map(|routine| routine.to_string()));
+    let ours: BTreeSet<_> = prototypes.map(|prototype| outline(&prototype, "")).collect();
     for (triple, _) in TARGETS.into_iter().filter(|(_, cpu)| cpu.is_none()) {
         let toolchain = toolchain(22, triple, None);
         let resources = quietly(toolchain.command().arg("-print-resource-dir"));
         let header = format!("{}/include/opencl-c.h", resources.trim());
+        let runtime = RUNTIME.split(' ').filter(|_| !toolchain.target().architecture.is_gpu());
+        let left_out: Vec<_> = NOT_OURS.split(' ').chain(runtime).collect();
 
         let mut theirs = BTreeSet::new();
         for (standard, unqualified) in [("-cl-std=CL1.2", "private"), ("-cl-std=CL3.0", "generic")]
@@ -173,7 +222,7 @@ fn no_overload_of_clangs_header_is_missing() {
                 let head = line.rsplit_once('(').map(|(head, _)| head.trim_end());
                 let last = head.and_then(|head| head.rsplit([' ', '*']).next());
                 let name = last.unwrap_or_default();
-                !NOT_OURS.split(' ').any(|stem| name.starts_with(stem))
+                !left_out.iter().any(|stem| name.starts_with(stem))
             };
             let declared =
                 text.lines().filter(|line| line.contains("overloadable") && line.ends_with(");"));

@@ -2,6 +2,7 @@
 
 use std::ffi::OsStr;
 use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
@@ -88,7 +89,7 @@ pub fn text(bytes: &[u8]) -> String {
 }
 
 /// The symbols that a bitcode or object file uses and does not define.
-pub fn unresolved(file: &std::path::Path) -> Vec<String> {
+pub fn unresolved(file: &Path) -> Vec<String> {
     let listing = quietly(tool("llvm-nm").args(["-u", "-j", "--quiet"]).arg(file));
     listing.lines().map(String::from).collect()
 }
@@ -109,4 +110,23 @@ pub fn sample<T>(mut items: Vec<T>, share: usize, turn: usize) -> Vec<T> {
 pub fn overload(prototype: &str) -> Overload {
     let found = Overload::all().into_iter().find(|overload| overload.to_string() == prototype);
     found.unwrap_or_else(|| panic!("no overload is `{prototype}`"))
+}
+
+/// Where `scripts/peers.sh` has put one of conda-forge's packages. That needs micromamba, so a
+/// missing one is skipped.
+pub fn peer(package: &str) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/peers").join(package);
+    if !folder.is_dir() {
+        skipped(&format!("{package}, which `make test` installs where there is micromamba"));
+    }
+    folder.is_dir().then_some(folder)
+}
+
+/// Makes `command` see the OpenCL runtime of such a package alone.
+pub fn on_peer<'a>(package: &str, command: &'a mut Command) -> Option<&'a mut Command> {
+    let folder = peer(package)?;
+    if package == "intel-opencl-rt" {
+        command.env("LD_LIBRARY_PATH", folder.join("lib"));
+    }
+    Some(command.env("OCL_ICD_VENDORS", folder.join("etc/OpenCL/vendors")))
 }

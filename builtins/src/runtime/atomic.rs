@@ -50,6 +50,10 @@ fn widest(space: AddressSpace) -> Scope {
 
 /// An operation that only moves bits, on any type.
 fn on_bits<V: Datum>(object: Pointer, operation: Atomic, scope: Scope, operands: &[V]) -> V {
+    if operation == Atomic::Exchange && V::BITS == 16 {
+        // No GPU exchanges so few.
+        return update(object, scope, |_| operands[0]);
+    }
     let bits: std::vec::Vec<V::Int> = operands.iter().map(|value| value.bitcast()).collect();
     object.atomic(operation, scope, &bits).bitcast()
 }
@@ -67,8 +71,13 @@ fn fetch<V: Foldable>(
         return object.atomic(operation, scope, &[operand]);
     }
     let fold = V::FOLDS.iter().find(|fold| fold.name == name).expect("floats have this fold");
+    update(object, scope, |old| (fold.combine)(old, operand))
+}
+
+/// Replaces the object by `change` of it, again if another has come between. Gives what it was.
+fn update<V: Datum>(object: Pointer, scope: Scope, change: impl Fn(V) -> V) -> V {
     let attempt = |expected: V::Int| {
-        let desired = (fold.combine)(expected.bitcast(), operand).bitcast();
+        let desired = change(expected.bitcast()).bitcast();
         let found = object.atomic(Atomic::CompareExchange, scope, &[expected, desired]);
         (found, found.ne(expected))
     };

@@ -190,7 +190,11 @@ impl Writer<'_> {
     ) -> Option<Typed> {
         let scalar = ty.or(operands[0].map(Operand::ty))?.scalar;
         let (ty, values) = (element(scalar), list(operands.into_iter().flatten().map(Typed::from)));
-        let (address, _) = self.address(pointer, &ty);
+        let (mut address, space) = self.address(pointer, &ty);
+        if space == AddressSpace::Generic && self.target.architecture.is_spir() {
+            // Intel's runtime lacks some atomics on generic pointers. A CPU has only one memory.
+            address = self.cast("addrspacecast", address, &format!("{ty}{}*", self.space(AddressSpace::Global)));
+        }
         let scope = name(scope).map_or(String::new(), |name| format!("syncscope(\"{name}\") "));
         let order = format!("{scope}monotonic");
         let align = format!("align {}", scalar.bytes());
