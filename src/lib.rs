@@ -17,6 +17,7 @@ mod error;
 pub mod eval;
 #[cfg(feature = "device")]
 pub mod harness;
+mod install;
 #[cfg(feature = "exec")]
 pub mod pocl;
 #[cfg(feature = "verify")]
@@ -26,6 +27,7 @@ pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math,
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
 pub use gentype::{Access, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16};
+pub use install::install;
 pub use targets::{
     AddressSpace, Api, Architecture, Formal, Overload, Pointee, Routine, Target, Type, routines,
 };

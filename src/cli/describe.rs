@@ -1,13 +1,37 @@
 //! What `list`, `show` and `eval` print.
 
+use std::collections::BTreeSet;
 use std::io::{Result, Write};
 
 use oxclc::eval::{Evaluation, Number};
-use oxclc::{Builtin, Overload, Toolchain};
+use oxclc::{Builtin, Overload, Routine, Toolchain};
 
 pub fn list(out: &mut impl Write) -> Result<()> {
     let line = |builtin: &Builtin| writeln!(out, "{:<30} {}", builtin.name, builtin.summary);
-    oxclc::builtins().into_iter().try_for_each(line)
+    oxclc::builtins().into_iter().try_for_each(line)?;
+    let names: BTreeSet<_> = oxclc::routines().into_iter().map(|routine| routine.name).collect();
+    let mut names = names.into_iter().filter(|name| !name.starts_with("__"));
+    names.try_for_each(|name| writeln!(out, "{name:<30} Part of a GPU's runtime."))
+}
+
+pub fn show_routines(
+    out: &mut impl Write,
+    routines: &[Routine],
+    toolchain: Option<&Toolchain>,
+) -> Result<()> {
+    for routine in routines {
+        match toolchain.map(|toolchain| toolchain.target().symbols(routine)) {
+            Some(symbols) if symbols.is_empty() => {
+                writeln!(out, "{routine};  // left to the runtime")?
+            }
+            Some(symbols) => writeln!(out, "{routine};  // {}", symbols.join(", "))?,
+            None => writeln!(out, "{routine};")?,
+        }
+    }
+    let ir = |toolchain: &Toolchain| {
+        write!(out, "\n{}", targets::module(toolchain.target(), &[], routines))
+    };
+    toolchain.map_or(Ok(()), ir)
 }
 
 pub fn show(

@@ -13,8 +13,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use machine::Machine;
-use oxclc::Overload;
 use oxclc::device::Device;
+use oxclc::{Clang, Overload};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -61,6 +61,17 @@ pub enum Command {
     /// Run an OpenCL program on PoCL, with our builtins in place of its own
     #[command(after_help = "Example: oxclc exec -- python3 simulation.py --steps 100")]
     Exec(exec::Options),
+    /// Install the libraries under libclc's names, with files for pkg-config; honours DESTDIR
+    #[command(after_help = "Example: oxclc install --prefix /usr/local")]
+    Install {
+        /// They go to share/clc and share/pkgconfig below this
+        #[arg(long, value_name = "DIR")]
+        prefix: PathBuf,
+        /// The clang to use; only its LLVM and later ones read the bitcode [default: clang, or
+        /// else the newest clang-N]
+        #[arg(long, value_name = "PROGRAM")]
+        clang: Option<PathBuf>,
+    },
     /// Tell `exec` whose builtins the first device has
     #[command(hide = true)]
     Probe,
@@ -96,11 +107,23 @@ impl Command {
             }
             Self::Verify(options) => return options.run(out),
             Self::Exec(options) => return options.run(),
+            Self::Install { prefix, clang } => {
+                let staging = std::env::var_os("DESTDIR").filter(|folder| !folder.is_empty());
+                let clang = clang.map_or_else(Clang::find, Clang::new)?;
+                for path in oxclc::install(&clang, &prefix, staging.as_ref().map(AsRef::as_ref))? {
+                    writeln!(out, "{}", path.display())?;
+                }
+            }
             Self::Probe => writeln!(out, "{}", oxclc::pocl::probe()?)?,
             Self::List => describe::list(out)?,
             Self::Show { builtin, machine } => {
                 let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;
-                describe::show(out, &oxclc::find(&builtin)?, toolchain.as_ref())?;
+                let mut routines = oxclc::routines();
+                routines.retain(|routine| routine.name == builtin);
+                match routines[..] {
+                    [] => describe::show(out, &oxclc::find(&builtin)?, toolchain.as_ref())?,
+                    _ => describe::show_routines(out, &routines, toolchain.as_ref())?,
+                }
             }
         }
         Ok(ExitCode::SUCCESS)

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::Device;
 use oxclc::verify::{Job, Journal, PARTS, Verifier, can_sweep};
+use oxclc::{Builtin, Routine};
 
 use super::Outcome;
 use super::table::Table;
@@ -14,7 +15,7 @@ use super::table::Table;
 #[derive(clap::Args)]
 pub struct Options {
     /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert,
-    /// memory and runtime, of which sub-groups is a part [default: all]
+    /// memory and runtime [default: all]
     #[arg(value_name = "BUILTIN")]
     builtins: Vec<String>,
     /// Part of a device's or its platform's name [default: the first device]
@@ -50,6 +51,21 @@ pub struct Options {
 }
 
 impl Options {
+    fn chosen(&self) -> oxclc::Result<(Vec<&'static Builtin>, Vec<Routine>)> {
+        let (everything, mut routines) = (self.builtins.is_empty(), oxclc::routines());
+        let is_asked =
+            |name: &str| self.builtins.iter().any(|asked| asked == name || asked == "runtime");
+        // A device's own routines are not measured.
+        routines.retain(|routine| !self.own && (everything || is_asked(&routine.name)));
+        let is_routine = |name: &str| {
+            name == "runtime" && !self.own || routines.iter().any(|routine| routine.name == name)
+        };
+        let others = self.builtins.iter().filter(|name| !is_routine(name));
+        let builtins =
+            others.map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat();
+        Ok((if everything { oxclc::builtins() } else { builtins }, routines))
+    }
+
     fn device(&self) -> oxclc::Result<Device> {
         if let Some(folder) = &self.prepare {
             std::fs::create_dir_all(folder).map_err(oxclc::Error::file(folder))?;
@@ -64,17 +80,7 @@ impl Options {
     }
 
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
-        let (runtime, names): (Vec<_>, Vec<_>) =
-            self.builtins.iter().partition(|name| ["runtime", "sub-groups"].contains(&name.as_str()));
-        let everything = self.builtins.is_empty();
-        let builtins = match everything {
-            true => oxclc::builtins(),
-            false => names
-                .into_iter()
-                .map(|name| oxclc::find(name))
-                .collect::<Result<Vec<_>, _>>()?
-                .concat(),
-        };
+        let (builtins, routines) = self.chosen()?;
         let device = self.device()?;
         let (own, strict) = (self.own, self.strict || !self.own);
         let verifier = Verifier { device, own, strict, samples: self.samples as usize };
@@ -112,8 +118,8 @@ impl Options {
             }
         }
         bar.finish_and_clear();
-        if !runtime.is_empty() || everything && !self.own {
-            let (reports, lacking) = oxclc::verify::runtime::verify(&verifier.device, !everything && runtime.iter().all(|name| *name != "runtime"))?;
+        if !routines.is_empty() {
+            let (reports, lacking) = oxclc::verify::runtime::verify(&verifier.device, routines)?;
             reports.into_iter().try_for_each(|report| table.row(report))?;
             lacking.into_iter().for_each(|lacking| table.skip(lacking));
         }

@@ -1,6 +1,7 @@
 //! From IR text to files, through the user's clang.
 
 mod clang;
+mod exact;
 mod files;
 mod link;
 mod options;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::clang::{Clang, run, text};
+use super::exact::make_exact;
 use super::files::{Format, Scratch, publish};
 use super::options::machine_options;
 use crate::{Api, Architecture, Error, Overload, Result, Target};
@@ -83,7 +84,11 @@ impl Toolchain {
         }
         let scratch = Scratch::new()?;
         let ir = targets::module(&self.target, overloads, &targets::routines());
-        publish(&self.assemble(&ir, format, &scratch)?, output)
+        let library = self.assemble(&ir, format, &scratch)?;
+        if self.target.api == Api::Mesa && format == Format::SpirV {
+            make_exact(&library)?;
+        }
+        publish(&library, output)
     }
 
     /// The library stays unoptimized: it is optimized where it is used, for that use.

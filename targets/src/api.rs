@@ -22,7 +22,7 @@ pub enum Api {
 }
 
 /// The builtins that Mesa has no instruction for, on some driver or in some release.
-const MESA: &str = "acos acosh acospi asin asinh asinpi async_work_group_strided_copy atan atan2 \
+const MESA: &str = "__clc_mesa_libclc_version acos acosh acospi asin asinh asinpi async_work_group_strided_copy atan atan2 \
     atan2pi atanh atanpi cbrt cos cosh cospi degrees distance erf erfc exp exp10 exp2 expm1 \
     fast_distance fast_length fast_normalize fma fmod fract frexp half_rsqrt half_sqrt hypot ilogb \
     ldexp length lgamma lgamma_r log log10 log1p log2 logb mad_sat modf normalize pow pown powr \

@@ -3,14 +3,20 @@
 use gentype::Scalar;
 use gentype::record::{Pointee, Type};
 
-use crate::{AddressSpace, Architecture, Formal, Overload, Routine, Target};
+use crate::{AddressSpace, Api, Architecture, Formal, Overload, Routine, Target};
 
 impl Overload {
     /// The symbols for this overload: one, unless clang's releases disagree or the target's
     /// [`Api`](crate::Api) does without it.
     pub fn symbols(&self, target: &Target) -> Vec<String> {
         let parameters: Vec<_> = self.parameters().into_iter().map(|(formal, _)| formal).collect();
-        target.api.spell(self.name()).map_or(Vec::new(), |name| mangle(target, &name, &parameters))
+        // Mesa makes those for generic pointers itself, and not all its drivers have any.
+        let wanted = target.api != Api::Mesa || self.space != Some(AddressSpace::Generic);
+        target
+            .api
+            .spell(self.name())
+            .filter(|_| wanted)
+            .map_or(Vec::new(), |name| mangle(target, &name, &parameters))
     }
 }
 

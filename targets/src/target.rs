@@ -182,6 +182,7 @@ impl Target {
     pub(crate) fn defines(&self, routine: &Routine) -> bool {
         let (name, hosted) = (routine.name.as_str(), self.api == Api::Hosted);
         match name {
+            "__clc_mesa_libclc_version" => self.api == Api::Mesa,
             "__printf_alloc" => self.architecture == Architecture::Amdgcn,
             // Earlier releases drop the arguments of a variadic call.
             "printf" if self.architecture == Architecture::Nvptx64 => self.llvm >= 19,

@@ -138,6 +138,8 @@ fn each_mistake_is_named_and_leaves_no_file() {
         ("build --target spir64 --cpu native -o a.bc", "no CPU `native`"),
         ("build --target spir64 --clang no-such-clang -o a.bc", "cannot run `no-such-clang`"),
         ("build --target spir64 --clang true -o a.bc", "`true` is not clang"),
+        ("build --target amdgcn --api pocl -o a.bc", "`--api pocl` needs the target x86_64"),
+        ("build --target x86_64 --api mesa -o a.bc", "`--api mesa` needs the target spirv32"),
         ("build --target spir64 -o a.txt", "must end in .bc"),
         ("build --target aarch64 -o a.o", "must end in .bc, .ll or .spv"),
         ("build --target aarch64 -o a.spv", "SPIR-V needs"),
@@ -188,7 +190,13 @@ fn eval_prints_exact_literals() {
 fn list_and_show_describe_the_builtins() {
     let list = quietly(&mut oxclc(["list"]));
     let names = list.lines().map(|line| line.split(' ').next().unwrap());
-    assert!(names.eq(oxclc::builtins().iter().map(|builtin| builtin.name)));
+    let builtins = oxclc::builtins();
+    assert!(names.take(builtins.len()).eq(builtins.iter().map(|builtin| builtin.name)));
+    assert!(list.contains("\nwork_group_reduce_add "));
+    assert!(
+        quietly(&mut oxclc(["show", "barrier", "--target", "nvptx64"]))
+            .contains("@llvm.nvvm.barrier0")
+    );
 
     let plain = quietly(&mut oxclc(["show", "exp"]));
     assert!(plain.contains("float   1 ULP") && plain.contains("half3 exp(half3 x);"), "{plain}");

@@ -102,12 +102,20 @@ fn check(toolchain: &Toolchain, overloads: &[Overload]) {
     let mut theirs = BTreeMap::new();
     for (named, standard) in [(true, "-cl-std=CL1.2"), (false, "-cl-std=CL2.0")] {
         let is_named = |formal: &Formal| matches!(formal, Formal::Pointer { space, .. } if *space != AddressSpace::Generic);
-        let in_version_1 = |f: &Function| f.prototype.is_empty() && f.parameters.iter().any(is_named);
+        let in_version_1 =
+            |f: &Function| f.prototype.is_empty() && f.parameters.iter().any(is_named);
         let seen = functions.iter().filter(|function| named == in_version_1(function));
         let compile = |text: String, options: &[&str]| {
             fs::write(&source, text).unwrap();
             let mut clang = toolchain.command();
-            clang.args([standard, "-Wno-psabi", "-Wno-atomic-memory-ordering", "-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
+            clang.args([
+                standard,
+                "-Wno-psabi",
+                "-Wno-atomic-memory-ordering",
+                "-emit-llvm",
+                "-Xclang",
+                "-disable-llvm-passes",
+            ]);
             quietly(clang.arg(&source).args(options))
         };
         theirs.extend(signatures(&compile(caller(seen.clone()), &["-S", "-o", "-"]), "declare "));
@@ -178,7 +186,8 @@ fn outline(prototype: &str, unqualified: &str) -> String {
     let (head, parameters) = prototype.trim_end_matches([')', ';']).split_once('(').unwrap();
     let parameter = |text: &str| {
         let qualifiers = ["const", "volatile"];
-        let words = text.split([' ', '*']).filter(|word| !word.is_empty() && !qualifiers.contains(word));
+        let words =
+            text.split([' ', '*']).filter(|word| !word.is_empty() && !qualifiers.contains(word));
         let qualifier = qualifiers.into_iter().find(|word| text.contains(&format!("{word} ")));
         let qualifier = qualifier.unwrap_or_default();
         match (text.contains('*'), &words.collect::<Vec<_>>()[..]) {
@@ -204,7 +213,8 @@ const RUNTIME: &str = "async_ atom barrier clock_read get_ mem_fence prefetch re
 #[test]
 fn no_overload_of_clangs_header_is_missing() {
     let overloads = Overload::all().into_iter().map(|overload| overload.to_string());
-    let prototypes = overloads.chain(oxclc::routines().into_iter().map(|routine| routine.to_string()));
+    let prototypes =
+        overloads.chain(oxclc::routines().into_iter().map(|routine| routine.to_string()));
     let ours: BTreeSet<_> = prototypes.map(|prototype| outline(&prototype, "")).collect();
     for (triple, _) in TARGETS.into_iter().filter(|(_, cpu)| cpu.is_none()) {
         let toolchain = toolchain(22, triple, None);

@@ -11,7 +11,8 @@ use crate::support::{oxclc, peer, quietly, run, sample, text, tool, toolchain, u
 
 const NVIDIA: &str = "nvptx64-nvidia-cuda";
 const AMD: &str = "amdgcn-amd-amdhsa";
-const GPUS: [(&str, &str); 4] = [(NVIDIA, "sm_75"), (NVIDIA, "sm_90"), (AMD, "gfx90a"), (AMD, "gfx1100")];
+const GPUS: [(&str, &str); 4] =
+    [(NVIDIA, "sm_75"), (NVIDIA, "sm_90"), (AMD, "gfx90a"), (AMD, "gfx1100")];
 
 /// Makes a cubin or a code object of `linked`, and checks that nothing is left undefined.
 fn finish(linked: &Path, (triple, cpu): (&str, &str)) {
@@ -22,7 +23,10 @@ fn finish(linked: &Path, (triple, cpu): (&str, &str)) {
     }
     // The driver has `vprintf`.
     let ptx = fs::read_to_string(linked).unwrap();
-    assert_eq!(ptx.lines().find(|line| line.starts_with(".extern") && !line.contains("vprintf")), None);
+    assert_eq!(
+        ptx.lines().find(|line| line.starts_with(".extern") && !line.contains("vprintf")),
+        None
+    );
     if let Some(tools) = peer("cuda-nvcc-tools") {
         let mut ptxas = Command::new(tools.join("bin/ptxas"));
         quietly(ptxas.args(["-O0", "-arch", cpu, "-o"]).args([&loadable, linked]));
@@ -57,7 +61,16 @@ fn stock_clang_links_printf_for_amd() {
         let toolchain = toolchain(version, AMD, Some("gfx90a"));
         toolchain.build(&Overload::of(oxclc::find("vload").unwrap()[0]), &library).unwrap();
         let mut clang = toolchain.command();
-        clang.args(["-O2", "-c", "-cl-std=CL2.0", "-w", source, "-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
+        clang.args([
+            "-O2",
+            "-c",
+            "-cl-std=CL2.0",
+            "-w",
+            source,
+            "-Xclang",
+            "-mlink-builtin-bitcode",
+            "-Xclang",
+        ]);
         quietly(clang.arg(&library).arg("-o").arg(&object));
         finish(&object, (AMD, "gfx90a"));
     }
@@ -70,13 +83,17 @@ fn callers(routines: &[Routine]) -> String {
             Formal::Event => "event".into(),
             Formal::Variadic => "*(global float4 *)p".into(),
             Formal::Pointer { .. } if routine.name == "printf" => r#""%v4hlf""#.into(),
-            Formal::Pointer { .. } => format!("({})*(volatile global size_t *)p", formal.declare("")),
+            Formal::Pointer { .. } => {
+                format!("({})*(volatile global size_t *)p", formal.declare(""))
+            }
             _ => format!("*(volatile global {} *)p", formal.declare("")),
         };
         let arguments: Vec<_> = routine.parameters.iter().map(argument).collect();
         let call = format!("{}({})", routine.name.trim_start_matches('_'), arguments.join(", "));
         match routine.result {
-            Some(Formal::Pointer { .. }) => format!("*(volatile global size_t *)p = (size_t){call};\n"),
+            Some(Formal::Pointer { .. }) => {
+                format!("*(volatile global size_t *)p = (size_t){call};\n")
+            }
             Some(Formal::Event) | None => format!("{call};\n"),
             Some(result) => format!("*(volatile global {} *)p = {call};\n", result.declare("")),
         }
@@ -86,8 +103,10 @@ fn callers(routines: &[Routine]) -> String {
         format!("kernel void k{index}(global void *p) {{\nevent_t event = 0;\n{calls}}}\n")
     };
     let overloaded = routines.iter().filter(|r| r.name != "printf" && !r.name.starts_with("__"));
-    let prototypes = overloaded.map(|routine| format!("__attribute__((overloadable)) {routine};\n"));
-    harness::PRELUDE.to_owned() + &prototypes.chain(routines.chunks(8).enumerate().map(kernel)).collect::<String>()
+    let prototypes =
+        overloaded.map(|routine| format!("__attribute__((overloadable)) {routine};\n"));
+    harness::PRELUDE.to_owned()
+        + &prototypes.chain(routines.chunks(8).enumerate().map(kernel)).collect::<String>()
 }
 
 fn link(toolchain: &Toolchain, source: &str, output: &Path) -> String {
@@ -100,15 +119,19 @@ fn link(toolchain: &Toolchain, source: &str, output: &Path) -> String {
 #[test]
 fn every_routine_assembles() {
     let versions = [22, 19, 22, 15];
-    GPUS.into_par_iter().zip(versions).enumerate().for_each(|(turn, (gpu @ (triple, cpu), version))| {
-        let toolchain = toolchain(version, triple, Some(cpu));
-        let mut routines = sample(oxclc::routines(), 4, turn);
-        routines.retain(|routine| routine.name != "__printf_alloc");
-        let folder = tempfile::tempdir().unwrap();
-        let output = output_for(folder.path(), triple);
-        assert_eq!(link(&toolchain, &callers(&routines), &output), "");
-        finish(&output, gpu);
-    });
+    GPUS.into_par_iter().zip(versions).enumerate().for_each(
+        |(turn, (gpu @ (triple, cpu), version))| {
+            let toolchain = toolchain(version, triple, Some(cpu));
+            let mut routines = sample(oxclc::routines(), 4, turn);
+            routines.retain(|routine| {
+                !routine.name.starts_with("__") || routine.name.starts_with("__to_")
+            });
+            let folder = tempfile::tempdir().unwrap();
+            let output = output_for(folder.path(), triple);
+            assert_eq!(link(&toolchain, &callers(&routines), &output), "");
+            finish(&output, gpu);
+        },
+    );
 }
 
 /// The instructions that matter in a kernel with one use of each primitive.
@@ -136,22 +159,51 @@ fn primitives() {
         "*p = get_fence(*(void *global *)p)",
     ];
     let telling = [
-        "%tid", "%ntid", "%ctaid", "%nctaid", "%laneid", "bar", "atom", ".volatile", "shfl", "vote", "activemask",
-        "isspacep", "s_load", "ds_", "mbcnt", "buffer_", " glc", "v_cmp", "src_shared", "_gl0", "_gl1",
+        "%tid",
+        "%ntid",
+        "%ctaid",
+        "%nctaid",
+        "%laneid",
+        "bar",
+        "atom",
+        ".volatile",
+        "shfl",
+        "vote",
+        "activemask",
+        "isspacep",
+        "s_load",
+        "ds_",
+        "mbcnt",
+        "buffer_",
+        " glc",
+        "v_cmp",
+        "src_shared",
+        "_gl0",
+        "_gl1",
     ];
     let folder = tempfile::tempdir().unwrap();
     for (name, triple, cpu) in [("ptx", NVIDIA, "sm_75"), ("gcn", AMD, "gfx90a")] {
         let kernel = |(index, code)| {
-            format!("kernel void k{index}(global int *p, local int *l, global atomic_int *a) {{ {code}; }}\n")
+            format!(
+                "kernel void k{index}(global int *p, local int *l, global atomic_int *a) {{ {code}; }}\n"
+            )
         };
         let output = folder.path().join("k.s");
-        link(&toolchain(19, triple, Some(cpu)), &uses.iter().enumerate().map(kernel).collect::<String>(), &output);
+        link(
+            &toolchain(19, triple, Some(cpu)),
+            &uses.iter().enumerate().map(kernel).collect::<String>(),
+            &output,
+        );
         let (code, mut snapshot) = (fs::read_to_string(output).unwrap(), String::new());
         for (code, body) in uses.iter().zip(code.split("-- Begin function k").skip(1)) {
             let body = body.split("-- End function").next().unwrap().lines().map(str::trim);
-            let lines = body.filter(|line| line.starts_with(char::is_lowercase) && telling.iter().any(|t| line.contains(t)));
+            let lines = body.filter(|line| {
+                line.starts_with(char::is_lowercase) && telling.iter().any(|t| line.contains(t))
+            });
             snapshot += &format!("{code}\n");
-            snapshot.extend(lines.map(|line| format!("    {}\n", line.split_whitespace().collect::<Vec<_>>().join(" "))));
+            snapshot.extend(lines.map(|line| {
+                format!("    {}\n", line.split_whitespace().collect::<Vec<_>>().join(" "))
+            }));
         }
         insta::assert_snapshot!(format!("primitives_{name}"), snapshot);
     }
@@ -174,7 +226,8 @@ fn link_names_what_the_runtime_must_supply() {
 fn verify_prepares_programs_for_a_machine_without_clang() {
     let folder = tempfile::tempdir().unwrap();
     quietly(oxclc(["verify", "frexp", "vload_half", "--prepare"]).arg(folder.path()));
-    let programs: Vec<_> = fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let programs: Vec<_> =
+        fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(!programs.is_empty());
     programs.iter().for_each(|program| finish(program, (NVIDIA, "sm_90")));
 }

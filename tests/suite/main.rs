@@ -2,6 +2,7 @@
 
 mod cases;
 mod cli;
+mod consumers;
 mod contract;
 mod device;
 mod edge_cases;

@@ -86,15 +86,19 @@ fn tan<F: Float>(x: F) -> F {
     tangent(r, quadrant).flip_sign(x.to_bits())
 }
 
-/// Adding 0 makes an exact zero positive, as the specification wants it.
 fn sinpi<F: Float>(x: F) -> F {
     let (r, quadrant) = reduce_half_turns(x.abs());
-    (in_quadrant(sincospi_near_zero(r), quadrant) + 0.0).flip_sign(x.to_bits())
+    unsigned_zero(in_quadrant(sincospi_near_zero(r), quadrant)).flip_sign(x.to_bits())
 }
 
 fn cospi<F: Float>(x: F) -> F {
     let (r, quadrant) = reduce_half_turns(x.abs());
-    in_quadrant(sincospi_near_zero(r), quadrant + 1) + 0.0
+    unsigned_zero(in_quadrant(sincospi_near_zero(r), quadrant + 1))
+}
+
+/// An exact zero is positive, says the specification. Adding 0 would do, but Mesa drops that.
+fn unsigned_zero<F: Float>(x: F) -> F {
+    x.eq(0.0).select(F::from(0.0), x)
 }
 
 fn tanpi<F: Float>(x: F) -> F {

@@ -105,9 +105,11 @@ fn column(mut value: impl FnMut(usize) -> u64) -> [u64; ROWS] {
     std::array::from_fn(&mut value)
 }
 
-/// A report for each name, and what the device lacks for the others. `only_groups` leaves out
-/// what does not depend on the size of a sub-group.
-pub fn verify(device: &Device, only_groups: bool) -> Result<(Vec<Report>, Vec<&'static str>)> {
+/// A report for each name among `routines`, and what the device lacks for the others.
+pub fn verify(
+    device: &Device,
+    mut routines: Vec<Routine>,
+) -> Result<(Vec<Report>, Vec<&'static str>)> {
     let line = Work { groups: [4, 1, 1], size: [77, 1, 1] };
     let block = Work { groups: [2, 1, 2], size: [5, 3, 5] };
     let has_waves = ["cl_intel_required_subgroup_size", "cl_khr_subgroup_non_uniform_vote"]
@@ -118,19 +120,20 @@ pub fn verify(device: &Device, only_groups: bool) -> Result<(Vec<Report>, Vec<&'
         () => (vec![(block, 1)], vec!["sub-groups of more than one work-item"]),
     };
 
-    let mut routines = crate::routines();
     routines.retain(|routine| obstacle(device, routine).map(|what| lacking.push(what)).is_none());
     let mut reports = BTreeMap::new();
     for (turn, (work, wave)) in launches.into_iter().enumerate() {
         let (launch, mut random) = (Launch { work, wave, gpu: device.is_gpu() }, Rng::with_seed(1));
         let makers = [position::case, collective::case, atomic::case, memory::case];
         let again = |routine: &&Routine| {
-            turn == 0 && !only_groups || routine.name.contains("_group_") && !routine.name.contains("copy")
+            turn == 0 || routine.name.contains("_group_") && !routine.name.contains("copy")
         };
         let cases = routines.iter().filter(again).filter_map(|routine| {
             Some((routine, makers.iter().find_map(|make| make(routine, launch, &mut random))?))
         });
-        let waits = |(routine, _): &(&Routine, _)| routine.name.contains("work_group") || routine.name.ends_with("barrier");
+        let waits = |(routine, _): &(&Routine, _)| {
+            routine.name.contains("work_group") || routine.name.ends_with("barrier")
+        };
         let (waiting, others): (Vec<_>, Vec<_>) = cases.partition(waits);
         for batch in waiting.chunks(WITH_BARRIERS).chain(others.chunks(BATCH)) {
             let faults = match run(device, launch, batch) {

@@ -5,6 +5,7 @@
 use gentype::record::{Effect, Query, Type};
 
 use super::{Typed, Writer, type_name, word};
+use crate::Api;
 
 impl Writer<'_> {
     pub(super) fn on_host(&mut self, effect: Effect, ty: Option<Type>) -> Option<Typed> {
@@ -37,6 +38,14 @@ impl Writer<'_> {
 
     fn host_query(&mut self, query: Query) -> Typed {
         let (name, axis) = match query {
+            // A library has no source language, so no translator takes these for OpenCL C's.
+            Query::LocalId(axis) if self.target.api == Api::Mesa => {
+                ("__spirv_BuiltInLocalInvocationId", axis)
+            }
+            // Mesa's groups are all whole, and `WorkgroupSize` is not valid beside `Shader`.
+            Query::LocalSize(axis) if self.target.api == Api::Mesa => {
+                ("__spirv_BuiltInEnqueuedWorkgroupSize", axis)
+            }
             Query::LocalId(axis) => ("get_local_id", axis),
             Query::GroupId(axis) => ("get_group_id", axis),
             Query::LocalSize(axis) | Query::EnqueuedSize(axis) => ("get_local_size", axis),
@@ -48,8 +57,9 @@ impl Writer<'_> {
                 return self.widened(count);
             }
         };
+        let parameter = if name.starts_with("__spirv") { 'i' } else { 'j' };
         let (symbol, size) =
-            (format!("_Z{}{name}j", name.len()), type_name(self.target.size_type()));
+            (format!("_Z{}{name}{parameter}", name.len()), type_name(self.target.size_type()));
         let value = self.external(&symbol, &size, &[word(axis)], "readnone willreturn");
         self.widened(value)
     }

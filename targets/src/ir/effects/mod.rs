@@ -193,7 +193,11 @@ impl Writer<'_> {
         let (mut address, space) = self.address(pointer, &ty);
         if space == AddressSpace::Generic && self.target.architecture.is_spir() {
             // Intel's runtime lacks some atomics on generic pointers. A CPU has only one memory.
-            address = self.cast("addrspacecast", address, &format!("{ty}{}*", self.space(AddressSpace::Global)));
+            address = self.cast(
+                "addrspacecast",
+                address,
+                &format!("{ty}{}*", self.space(AddressSpace::Global)),
+            );
         }
         let scope = name(scope).map_or(String::new(), |name| format!("syncscope(\"{name}\") "));
         let order = format!("{scope}monotonic");

@@ -1,0 +1,75 @@
+//! Keeping Mesa from rearranging the library's arithmetic.
+//!
+//! Its older releases take `(a + b) - b` for `a`, and so on, unless an instruction is decorated as
+//! `NoContraction`. LLVM cannot ask for that in a kernel. It needs the capability `Shader`, and with
+//! that a valid module must say where each branch merges.
+
+use std::path::Path;
+use std::{fs, io};
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Function, Instruction, Operand};
+use rspirv::spirv::{Capability, Decoration, LoopControl, Op, SelectionControl};
+
+use crate::{Error, Result};
+
+/// Rewrites a file of SPIR-V.
+pub fn make_exact(path: &Path) -> Result<()> {
+    let failed = Error::file(path);
+    let bytes = fs::read(path).map_err(&failed)?;
+    let mut module =
+        dr::load_bytes(bytes).map_err(|error| failed(io::Error::other(error.to_string())))?;
+
+    module
+        .capabilities
+        .push(instruction(Op::Capability, [Operand::Capability(Capability::Shader)]));
+    let rounds = [Op::FAdd, Op::FSub, Op::FMul, Op::FDiv];
+    let steps = module.functions.iter().flat_map(Function::all_inst_iter);
+    let results =
+        steps.filter(|step| rounds.contains(&step.class.opcode)).filter_map(|step| step.result_id);
+    let exact = Operand::Decoration(Decoration::NoContraction);
+    module
+        .annotations
+        .extend(results.map(|id| instruction(Op::Decorate, [Operand::IdRef(id), exact.clone()])));
+    module.functions.iter_mut().for_each(declare_merges);
+
+    let bytes: Vec<_> = module.assemble().into_iter().flat_map(u32::to_le_bytes).collect();
+    fs::write(path, bytes).map_err(failed)
+}
+
+fn instruction<const N: usize>(op: Op, operands: [Operand; N]) -> Instruction {
+    Instruction::new(op, None, None, operands.into())
+}
+
+/// The library has two kinds of branch: around some blocks, and from the end of a loop to its start.
+fn declare_merges(function: &mut Function) {
+    let labels: Vec<_> =
+        function.blocks.iter().map(|block| block.label_id().map(Operand::IdRef)).collect();
+    let place = |label: &Operand| labels.iter().position(|other| other.as_ref() == Some(label));
+    for (index, own) in labels.iter().enumerate() {
+        let branch = function.blocks[index].instructions.last();
+        let branch = branch.filter(|last| last.class.opcode == Op::BranchConditional);
+        let (Some(branch), Some(own)) = (branch, own) else { continue };
+        let mut targets = [branch.operands[1].clone(), branch.operands[2].clone()];
+        targets.sort_by_key(place);
+        let [earlier, later] = targets;
+        let (header, merge) = match place(&earlier).filter(|&start| start <= index) {
+            Some(start) => (
+                start,
+                instruction(
+                    Op::LoopMerge,
+                    [later, own.clone(), Operand::LoopControl(LoopControl::NONE)],
+                ),
+            ),
+            None => (
+                index,
+                instruction(
+                    Op::SelectionMerge,
+                    [later, Operand::SelectionControl(SelectionControl::NONE)],
+                ),
+            ),
+        };
+        let header = &mut function.blocks[header].instructions;
+        header.insert(header.len() - 1, merge);
+    }
+}
