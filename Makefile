@@ -28,7 +28,8 @@ lint:
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	shellcheck .ci/run scripts/*.sh
-	$(CLANG_TIDY) --quiet tests/suite/*.c examples/*/*.cl -- -Wall -Wextra -Wno-psabi
+	$(CLANG_TIDY) --quiet tests/suite/*.c -- -Wall -Wextra
+	$(CLANG_TIDY) --quiet examples/*/*.cl -- -Wall -Wextra --target=spir64 -cl-std=CL2.0
 
 # `make bench ONLY="exp log"` races just those.
 bench:

@@ -20,9 +20,12 @@ pub fn make_exact(path: &Path) -> Result<()> {
     let mut module =
         dr::load_bytes(bytes).map_err(|error| failed(io::Error::other(error.to_string())))?;
 
-    module
-        .capabilities
-        .push(instruction(Op::Capability, [Operand::Capability(Capability::Shader)]));
+    // Some translators forget `Float16`, which only a shader is held to.
+    for capability in [Capability::Shader, Capability::Float16].map(Operand::Capability) {
+        if !module.capabilities.iter().any(|declared| declared.operands[0] == capability) {
+            module.capabilities.push(instruction(Op::Capability, [capability]));
+        }
+    }
     let rounds = [Op::FAdd, Op::FSub, Op::FMul, Op::FDiv];
     let steps = module.functions.iter().flat_map(Function::all_inst_iter);
     let results =

@@ -39,7 +39,7 @@ int main(void) {
   if (clBuildProgram(program, 1, &device, "", NULL, NULL) != CL_SUCCESS) {
     static char log[LOG];
     clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, LOG - 1, log, NULL);
-    (void)fprintf(stderr, "cannot build: %s\n", log);
+    (void)fputs(log, stderr);
     return 1;
   }
 

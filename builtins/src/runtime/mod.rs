@@ -21,6 +21,9 @@ use gentype::record::{Formal, Operand};
 const INT: Formal = Formal::scalar(Scalar::Int);
 const UINT: Formal = Formal::scalar(Scalar::UInt);
 
+/// A function, and the part of a name that stands for it.
+type Named<F> = (&'static str, F);
+
 /// Every routine.
 pub fn routines() -> Vec<Routine> {
     let mut library = Library(Vec::new());

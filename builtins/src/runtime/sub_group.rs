@@ -9,13 +9,16 @@ use gentype::{Int, Mask, Scalar, Value, WIDTHS};
 
 use super::fold::{Fold, Foldable, LOGICAL};
 use super::wave::{Team, highest, lane, lanes_before};
-use super::work_item::sub_group_size;
-use super::{INT, Library, UINT, for_each_type};
+use super::work_item::{Count, sub_group_size};
+use super::{INT, Library, Named, UINT, for_each_type};
 
 /// A bit for each of up to 128 lanes.
 const BALLOT: Formal = Formal::Value(Type::new(Scalar::UInt, 4));
 
 type Gather = fn() -> Team;
+type Scan<V> = fn(Team, Fold<V>, V) -> V;
+type Source = fn(Arguments) -> Size;
+type OfMask = fn(Size) -> Size;
 
 pub fn declare(library: &mut Library) {
     for_each_type!(of_type(library) for numbers);
@@ -66,7 +69,7 @@ fn of_type<V: Foldable>(library: &mut Library) {
     }
 
     // With the lane that each takes its value from.
-    let moves: [(&str, &[Formal], fn(Arguments) -> Size); 7] = [
+    let moves: [(&str, &[Formal], Source); 7] = [
         ("broadcast_first", &[], |_| Team::active().first()),
         ("shuffle", &[UINT], |given| number(given, 1)),
         ("shuffle_xor", &[UINT], |given| lane() ^ number(given, 1)),
@@ -97,7 +100,7 @@ fn scans<V: Foldable>(
     fold: Fold<V>,
     prepare: fn(V) -> V,
 ) {
-    let kinds: [(&str, fn(Team, Fold<V>, V) -> V); 3] = [
+    let kinds: [Named<Scan<V>>; 3] = [
         ("reduce", Team::total),
         ("scan_inclusive", Team::inclusive),
         ("scan_exclusive", |team, fold, value| team.exclusive(fold, team.inclusive(fold, value))),
@@ -132,7 +135,7 @@ fn ballots(library: &mut Library) {
     library.add(BALLOT, "sub_group_ballot", &[INT], |given| {
         to_ballot(Team::active().ballot(predicate(given)))
     });
-    let masks: [(&str, fn() -> Size); 5] = [
+    let masks: [Named<Count>; 5] = [
         ("eq", || Size::from(1) << lane()),
         ("lt", || lanes_before(lane())),
         ("le", || lanes_before(lane() + 1)),
@@ -144,7 +147,7 @@ fn ballots(library: &mut Library) {
             .add(BALLOT, format!("get_sub_group_{relation}_mask"), &[], move |_| to_ballot(mask()));
     }
 
-    let counts: [(&str, fn(Size) -> Size); 5] = [
+    let counts: [Named<OfMask>; 5] = [
         ("bit_count", Size::ones),
         ("inclusive_scan", |mask| (mask & lanes_before(lane() + 1)).ones()),
         ("exclusive_scan", |mask| (mask & lanes_before(lane())).ones()),

@@ -9,7 +9,9 @@ use gentype::{Mask, Value, f16};
 use super::fold::{Fold, Foldable, LOGICAL};
 use super::wave::{Team, lane};
 use super::work_item::{linear, local_index, sub_group_count, sub_group_index};
-use super::{INT, Library, for_each_type};
+use super::{INT, Library, Named, for_each_type};
+
+type Collective<V> = fn(Fold<V>, V) -> V;
 
 pub fn declare(library: &mut Library) {
     for_each_type!(of_type(library) for i32, u32, i64, u64, f16, f32, f64);
@@ -21,7 +23,7 @@ pub fn declare(library: &mut Library) {
 
 fn of_type<V: Foldable>(library: &mut Library) {
     let value = Formal::scalar(V::TYPE);
-    let kinds: [(&str, fn(Fold<V>, V) -> V); 3] = [
+    let kinds: [Named<Collective<V>>; 3] = [
         ("reduce", reduce),
         ("scan_inclusive", |fold, value| scan(fold, value, |inclusive| inclusive)),
         ("scan_exclusive", |fold, value| {

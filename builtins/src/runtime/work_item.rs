@@ -4,10 +4,12 @@ use gentype::record::routine::{Size, Word, ask};
 use gentype::record::{Formal, Query};
 use gentype::{Int, Mask, Value};
 
-use super::{Library, UINT};
+use super::{Library, Named, UINT};
 
 /// What a function gives along an axis.
 type Along = fn(usize) -> Size;
+/// What one without an axis gives.
+pub type Count = fn() -> Size;
 
 pub fn declare(library: &mut Library) {
     // With what each gives for an axis that does not exist.
@@ -33,7 +35,7 @@ pub fn declare(library: &mut Library) {
         [linear(from_origin, Query::GlobalSize).raw()].into()
     });
 
-    let counts: [(&str, fn() -> Size); 7] = [
+    let counts: [Named<Count>; 7] = [
         ("get_work_dim", || ask(Query::Dimensions)),
         ("get_sub_group_id", sub_group_index),
         ("get_sub_group_local_id", || ask(Query::Lane)),

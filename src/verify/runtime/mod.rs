@@ -56,6 +56,9 @@ impl Launch {
     }
 }
 
+/// Of the input and the output.
+type Judge = Box<dyn Fn(&Table, &Table) -> Option<String>>;
+
 /// A test of one routine.
 struct Case {
     /// Three pieces of OpenCL C, between which the whole group waits. `CALL` is the routine's
@@ -64,7 +67,7 @@ struct Case {
     code: [String; 3],
     input: Table,
     /// Says what is wrong with the output, which starts as zeros.
-    judge: Box<dyn Fn(&Table, &Table) -> Option<String>>,
+    judge: Judge,
 }
 
 impl Case {
