@@ -29,14 +29,14 @@ lint:
 	cargo clippy --workspace --all-targets --locked -- -D warnings
 	shellcheck .ci/run scripts/*.sh
 	$(CLANG_TIDY) --quiet tests/suite/*.c -- -Wall -Wextra
-	$(CLANG_TIDY) --quiet examples/*/*.cl -- -Wall -Wextra --target=spir64 -cl-std=CL2.0
+	$(CLANG_TIDY) --quiet benches/*/*.cl examples/*/*.cl -- -Wall -Wextra --target=spir64 -cl-std=CL2.0
 
 # `make bench ONLY="exp log"` races just those.
 bench:
 	@bash scripts/setup.sh bench
 	@bash scripts/peers.sh bench
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed -- $(ONLY)
-	$(if $(ONLY),,cargo bench --locked --bench library)
+	$(if $(ONLY),,cargo bench --locked --bench pocl --bench library)
 
 # Rewrites the table of errors. It takes most of an hour, and goes on where it was stopped.
 accuracy:

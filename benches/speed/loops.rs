@@ -55,6 +55,7 @@ impl Loops {
             };
             let overload = overloads.find(wanted).expect("every builtin has every width");
             source += &function(&overload, 0, builtin.name);
+            source += &function(&Overload { lanes: 1, ..overload }, peers.len() + 1, builtin.name);
             for (index, peer) in peers.iter().enumerate() {
                 if let Some(symbol) = peer.symbol(builtin, ty) {
                     let parameters = vec![ty.to_string(); builtin.inputs.len()].join(", ");
@@ -84,24 +85,27 @@ impl Loops {
         Ok(Self { library: unsafe { Library::new(&shared) }?, peers: peers.len() })
     }
 
-    /// Our loop for a builtin, and each peer's if it has one.
+    /// Our loop for a builtin, each peer's if it has one, and ours over the scalar overload.
     pub fn of(&self, name: &str) -> Vec<Option<Loop<'_>>> {
         // SAFETY: this is the type that `function` gives them.
-        (0..=self.peers)
+        (0..self.peers + 2)
             .map(|index| unsafe { self.library.get(format!("loop{index}_{name}")) }.ok())
             .collect()
     }
 }
 
+/// A loop over scalars is left to the vectorizer.
 fn function(overload: &Overload, contestant: usize, callee: &str) -> String {
     let element =
         |array: usize, ty: Type| format!("((global {ty} *)(arrays + {}))[i]", array * STRIDE);
     let inputs = overload.inputs().into_iter().enumerate().map(|(array, ty)| element(array, ty));
     let output = overload.output().map(|(ty, _)| format!("&{}", element(4, ty)));
+    let pragma = if overload.lanes > 1 { "_Pragma(\"nounroll\")" } else { "" };
     format!(
-        "void loop{contestant}_{}(global char *arrays) {{\n  _Pragma(\"nounroll\")\n  \
-         for (size_t i = 0; i < {VECTORS}; i++) {} = {callee}({});\n}}\n",
+        "void loop{contestant}_{}(global char *arrays) {{\n  {pragma}\n  \
+         for (size_t i = 0; i < {}; i++) {} = {callee}({});\n}}\n",
         overload.builtin.name,
+        VECTORS * 32 / overload.element().bytes() / overload.lanes as usize,
         element(3, overload.result()),
         inputs.chain(output).collect::<Vec<_>>().join(", ")
     )

@@ -19,7 +19,12 @@ const PASSES: usize = 20;
 /// The builtins whose speed is summed up on a line of their own.
 const HEADLINE: [&str; 5] = ["exp", "log", "sin", "cos", "pow"];
 
-/// A builtin's time per element, and how many times as fast it is as each peer that has it.
+/// Those that are raced unless arguments name others.
+const USUAL: &str = "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinpi cospi asin acos atan \
+    atan2 sinh cosh tanh asinh acosh atanh pow cbrt hypot fmod erf erfc tgamma lgamma";
+
+/// A builtin's time per element, and how many times as fast it is as each peer that has it, as our
+/// own scalar loop, and as the faster peer of 1 ULP.
 struct Row {
     name: &'static str,
     nanoseconds: f64,
@@ -38,21 +43,22 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut builtins =
         names.map(|name| oxclc::find(&name)).collect::<Result<Vec<_>, _>>()?.concat();
     if builtins.is_empty() {
-        builtins = oxclc::find("math")?;
+        builtins = USUAL.split(' ').map(oxclc::find).collect::<Result<Vec<_>, _>>()?.concat();
     }
     let peers = Peer::installed()?;
 
     for ty in [Type::new(Scalar::Float, 8), Type::new(Scalar::Double, 4)] {
         builtins.retain(|builtin| builtin.variant(ty.scalar).is_some());
         let loops = Loops::build(&builtins, ty, &peers)?;
-        let rows: Vec<_> = builtins.iter().map(|b| race(b, ty, &loops.of(b.name))).collect();
+        let rows: Vec<_> =
+            builtins.iter().map(|b| race(b, ty, &peers, &loops.of(b.name))).collect();
         print(ty, &peers, &rows);
     }
     Ok(())
 }
 
-/// `contestants` are ours and then each peer's.
-fn race(builtin: &'static Builtin, ty: Type, contestants: &[Option<Loop>]) -> Row {
+/// `contestants` are as [`Loops::of`] gives them.
+fn race(builtin: &'static Builtin, ty: Type, peers: &[Peer], contestants: &[Option<Loop>]) -> Row {
     let elements = VECTORS * ty.lanes as usize;
     let mut random = fastrand::Rng::with_seed(1);
     let mut arrays = loops::Arrays::new();
@@ -71,28 +77,38 @@ fn race(builtin: &'static Builtin, ty: Type, contestants: &[Option<Loop>]) -> Ro
             *best = best.min(start.elapsed().as_secs_f64());
         }
     }
+    let precise = peers.iter().zip(&best[1..]).filter(|(peer, _)| peer.name != "libmvec");
+    best.push(precise.map(|(_, &time)| time).fold(f64::INFINITY, f64::min));
     let ratios = best[1..].iter().map(|time| time.is_finite().then(|| time / best[0])).collect();
     Row { name: builtin.name, nanoseconds: best[0] * 1e9 / (PASSES * elements) as f64, ratios }
 }
 
+/// A table in Markdown.
 fn print(ty: Type, peers: &[Peer], rows: &[Row]) {
     let cells = |ratios: &[Option<f64>]| -> String {
-        let cell = |ratio: &Option<f64>| ratio.map_or(" ".repeat(11), |r| format!("{r:>10.2}x"));
+        let cell =
+            |ratio: &Option<f64>| ratio.map_or(format!("{:13} |", ""), |r| format!("{r:>13.2} |"));
         ratios.iter().map(cell).collect()
     };
-    let names: String = peers.iter().map(|peer| format!("{:>11}", peer.name)).collect();
-    println!("\n{:<14} ns/element{names}   (their time / ours)", ty.to_string());
+    let titles: Vec<_> =
+        peers.iter().map(|peer| peer.name).chain(["scalar loop", "best of 1 ULP"]).collect();
+    let names: String = titles.iter().map(|title| format!("{title:>13} |")).collect();
+    println!(
+        "\n| {:<25} | ns/element |{names}\n|{}",
+        ty.to_string(),
+        "---|".repeat(titles.len() + 2)
+    );
     for Row { name, nanoseconds, ratios } in rows {
-        println!("{name:<14} {nanoseconds:>10.3}{}", cells(ratios).trim_end());
+        println!("| {name:<25} | {nanoseconds:>10.3} |{}", cells(ratios));
     }
     let headline = rows.iter().filter(|row| HEADLINE.contains(&row.name)).collect();
     for (title, rows) in [("exp log sin cos pow", headline), ("all", Vec::from_iter(rows))] {
-        let mean = |peer: usize| {
+        let mean = |column: usize| {
             let logs: Vec<_> =
-                rows.iter().filter_map(|row| row.ratios[peer].map(f64::ln)).collect();
+                rows.iter().filter_map(|row| row.ratios[column].map(f64::ln)).collect();
             (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
         };
-        let means: Vec<_> = (0..peers.len()).map(mean).collect();
-        println!("{:<25}{}", format!("mean: {title}"), cells(&means));
+        let means: Vec<_> = (0..titles.len()).map(mean).collect();
+        println!("| {:<25} | {:10} |{}", format!("mean: {title}"), "", cells(&means));
     }
 }

@@ -192,6 +192,11 @@ impl Target {
         }
     }
 
+    /// Whether loops over scalar builtins may be vectorized, rare paths and all.
+    pub(crate) fn vectorizes(&self) -> bool {
+        self.architecture.is_cpu() && self.llvm >= 19 && self.has(Capability::Fma)
+    }
+
     /// Whether an AMD GPU's waves have 32 lanes, as they do from gfx10 on.
     pub(crate) fn has_narrow_waves(&self) -> bool {
         self.cpu.as_ref().is_some_and(|cpu| cpu.starts_with("gfx1"))

@@ -68,12 +68,17 @@ fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
         "writable",
     ];
     let essence = |text: &str| {
+        let text = text.replace("%opencl.event_t", "i8");
         let words = text.split(' ').filter(|word| !HINTS.contains(word) && !word.starts_with('%'));
         let text = words.collect::<Vec<_>>().join(" ");
         // A typed pointer, as an opaque one.
-        match text.split_once('*') {
+        match text.rsplit_once('*') {
             Some((pointee, rest)) => {
-                format!("ptr{}{rest}", pointee.find(" addrspace").map_or("", |at| &pointee[at..]))
+                let outermost = pointee.rsplit('*').next().unwrap();
+                format!(
+                    "ptr{}{rest}",
+                    outermost.find(" addrspace").map_or("", |at| &outermost[at..])
+                )
             }
             None => text,
         }

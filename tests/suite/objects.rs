@@ -4,6 +4,7 @@
 //! a few in all of them. `make test-all` tries every overload.
 
 use std::fs::{self, File};
+use std::iter::repeat_n;
 use std::path::Path;
 use std::process::Command;
 use std::rc::Rc;
@@ -75,7 +76,7 @@ fn execute(
         let inputs = verify::inputs(group[0].builtin, group[0].variant, 8000);
         let mut natives = Vec::new();
         for alike in group.chunk_by(harness::agree) {
-            natives.extend(vec![Rc::new(harness::natively(&alike[0], &inputs)); alike.len()]);
+            natives.extend(repeat_n(Rc::new(harness::natively(&alike[0], &inputs)), alike.len()));
         }
         for (form, (overload, native)) in group.iter().zip(&natives).enumerate() {
             let buffers = harness::buffers(overload, &inputs);

@@ -39,7 +39,7 @@ pub fn clang(version: u32) -> Option<Clang> {
 
 /// Says so even where the test runner captures output.
 pub fn skipped(what: &str) {
-    writeln!(std::io::stderr(), "SKIPPED: {what}").unwrap();
+    std::io::stderr().write_all(format!("SKIPPED: {what}\n").as_bytes()).unwrap();
 }
 
 /// That clang if it is installed, and else the newest of the others.

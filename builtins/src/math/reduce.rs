@@ -2,16 +2,23 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use gentype::{DoubleWord, Float, Int, Mask, PerFormat, cold};
+use gentype::{Bundle, DoubleWord, Float, Int, Mask, PerFormat, cold};
 
 use crate::fit;
 
 /// Up to here three words of `pi/2` leave even the smallest `r` five bits to spare.
 pub const HUGE: PerFormat<f64> = PerFormat { float: 65536.0, double: (1_u64 << 35) as f64 };
 
-/// `r`, and `q` modulo 4 in the low bits, for `x >= 0`. Infinity gives NaN.
-pub fn reduce_angle<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
-    x.gt(HUGE.of::<F>()).rarely(|| cold!(payne_hanek(x)), cody_waite(x))
+/// `finish` of `r`, and of `q` modulo 4 in the low bits, for `x >= 0`. Infinity gives NaN.
+pub fn reduce_angle<F: Float, R: Bundle<Instance = F::Instance>>(
+    x: F,
+    finish: impl Fn((DoubleWord<F>, F::Int)) -> R,
+) -> R {
+    x.gt(HUGE.of::<F>()).rarely(|| finish(reduce_huge(x)), finish(cody_waite(x)))
+}
+
+fn reduce_huge<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
+    cold!(payne_hanek(x))
 }
 
 /// Subtracts `q * pi/2` a word at a time.

@@ -75,15 +75,16 @@ fn cos<F: Float>(x: F) -> F {
 
 /// `cos(x) = sin(|x| + pi/2)`.
 pub fn sincos<F: Float>(x: F) -> (F, F) {
-    let (r, quadrant) = reduce_angle(x.abs());
-    let z = square(r);
-    let near_zero = (r.hi + (r.hi * z).fma(fit::SIN.at(z), r.lo), z.fma(fit::COS.at(z), 1.0));
-    (in_quadrant(near_zero, quadrant).flip_sign(x.to_bits()), in_quadrant(near_zero, quadrant + 1))
+    let (sine, cosine) = reduce_angle(x.abs(), |(r, quadrant)| {
+        let z = square(r);
+        let near_zero = (r.hi + (r.hi * z).fma(fit::SIN.at(z), r.lo), z.fma(fit::COS.at(z), 1.0));
+        (in_quadrant(near_zero, quadrant), in_quadrant(near_zero, quadrant + 1))
+    });
+    (sine.flip_sign(x.to_bits()), cosine)
 }
 
 fn tan<F: Float>(x: F) -> F {
-    let (r, quadrant) = reduce_angle(x.abs());
-    tangent(r, quadrant).flip_sign(x.to_bits())
+    reduce_angle(x.abs(), |(r, quadrant)| tangent(r, quadrant)).flip_sign(x.to_bits())
 }
 
 fn sinpi<F: Float>(x: F) -> F {

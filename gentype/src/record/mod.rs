@@ -38,6 +38,8 @@ struct Frame {
     lanes: u32,
     variables: u32,
     statements: Vec<Statement>,
+    /// A mask of one lane that is set, since the statements are conditional on it.
+    condition: Option<u32>,
 }
 
 thread_local! {
@@ -142,7 +144,13 @@ fn branch<R: Bundle<Instance = Recorded>>(
     taken: impl FnOnce() -> R,
     otherwise: R,
 ) -> R {
+    let condition = match mask {
+        Operand::Variable(Variable { id, ty: Type { lanes: 1, .. } }) => Some(id),
+        _ => None,
+    };
+    let outer = with_frame(|frame| mem::replace(&mut frame.condition, condition));
     let taken = block(|| flatten(taken()));
+    with_frame(|frame| frame.condition = outer);
     let (merged, results) = fresh();
     push(Statement::IfAny { results, mask, frequency, taken, otherwise: flatten(otherwise) });
     merged
@@ -166,6 +174,11 @@ impl Instance for Recorded {
 
     fn apply(op: Op, _: Scalar, to: Scalar, operands: &[Operand]) -> Operand {
         match (op, operands) {
+            (Op::Select, &[Operand::Variable(mask), set, _])
+                if with_frame(|frame| frame.condition) == Some(mask.id) =>
+            {
+                set
+            }
             // Constants that are only retyped or masked stay constants, for legible IR.
             (Op::Bitcast, &[Operand::Constant(_, bits)]) => Self::constant(to, bits),
             (Op::And, &[Operand::Constant(_, a), Operand::Constant(_, b)]) => {

@@ -10,7 +10,7 @@ use crate::Target;
 
 pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> String {
     let mut writer = Writer::new(target, globals);
-    let results = writer.statements(&function.body);
+    let results = writer.body(function);
     let ty = aggregate(&function.body.results.iter().map(|result| result.ty()).collect::<Vec<_>>());
     let returned = match &results[..] {
         [only] => only.clone(),
@@ -22,6 +22,7 @@ pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> Str
 
     let parameters = list(function.parameters.iter().map(|&parameter| named(parameter)));
     let attributes = match function.frequency {
+        _ if writer.outlining.is_some() => "alwaysinline readnone willreturn",
         Frequency::Hot => "inlinehint readnone willreturn",
         Frequency::Cold => "noinline readnone willreturn",
     };
@@ -56,11 +57,18 @@ impl Writer<'_> {
             for (&parameter, argument) in function.parameters.iter().zip(arguments) {
                 self.define(parameter, &copy(argument));
             }
-            return self.statements(&function.body);
+            return self.body(function);
         }
         let types: Vec<_> = function.body.results.iter().map(|result| result.ty()).collect();
         let instructions = self.call(&function.name, &types, arguments).into_iter().zip(types);
         instructions.map(|(instruction, ty)| self.value(type_name(ty), instruction)).collect()
+    }
+
+    fn body(&mut self, function: &Function) -> Vec<Typed> {
+        let scalar = function.parameters.iter().all(|parameter| parameter.ty.lanes == 1);
+        let in_loops = scalar && function.frequency == Frequency::Hot && self.target.vectorizes();
+        self.outlining = in_loops.then(|| function.name.clone());
+        self.statements(&function.body)
     }
 
     fn define(&mut self, variable: Variable, instruction: &str) {
@@ -235,7 +243,11 @@ impl Writer<'_> {
         };
         self.line(format!("br {any}, label %{rare}, label %{merge}{weights}"));
         self.start_block(&rare);
-        let (values, after) = (self.statements(taken), self.block.clone());
+        let values = match self.outlining.clone().filter(|_| frequency == Frequency::Cold) {
+            Some(name) => self.outlined(&format!("{name}_rare{}", results[0].id), taken),
+            None => self.statements(taken),
+        };
+        let after = self.block.clone();
         self.line(format!("br label %{merge}"));
         self.start_block(&merge);
         for ((&result, value), other) in results.iter().zip(values).zip(typed(otherwise)) {

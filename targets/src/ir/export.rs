@@ -93,7 +93,12 @@ impl Writer<'_> {
             return r#"target("spirv.Event")"#.into();
         }
         self.globals.insert("%opencl.event_t = type opaque".into());
-        format!("%opencl.event_t{}*", self.space(AddressSpace::Private))
+        // That is for OpenCL C 2.0 and later. An event is never read, so 1.2's call works too.
+        let generic = self.target.architecture.is_gpu() && self.target.llvm >= 22;
+        format!(
+            "%opencl.event_t{}*",
+            self.space(if generic { AddressSpace::Generic } else { AddressSpace::Private })
+        )
     }
 
     pub fn return_nothing(&mut self) -> String {

@@ -7,6 +7,7 @@ mod body;
 mod effects;
 mod export;
 mod memory;
+mod outline;
 mod primitives;
 mod routine;
 mod syntax;

@@ -13,6 +13,8 @@ pub struct Writer<'a> {
     pub globals: &'a mut Globals,
     /// The label of the block being written.
     pub block: String,
+    /// The name of the body being written, if its rare paths are to be outlined.
+    pub outlining: Option<String>,
     /// A routine's parameters.
     pub parameters: Vec<(Formal, Typed)>,
     /// Instructions that must come first.
@@ -30,6 +32,7 @@ impl<'a> Writer<'a> {
             target,
             globals,
             block: "entry".into(),
+            outlining: None,
             parameters,
             prologue,
             convergent,
