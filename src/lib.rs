@@ -26,7 +26,9 @@ pub mod verify;
 pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math, relational};
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
-pub use gentype::{Access, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16};
+pub use gentype::{
+    Access, Accuracy, Bound, Builtin, Capability, Scalar, Shape, Variant, WIDTHS, f16,
+};
 pub use install::install;
 pub use targets::{
     AddressSpace, Api, Architecture, Formal, Overload, Pointee, Routine, Target, Type, routines,

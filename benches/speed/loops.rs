@@ -1,112 +1,154 @@
-//! The timed loops: generated, linked with our builtins and loaded as a shared library.
+//! The timed loops: generated, linked with a library of builtins and loaded as a shared object.
 
-use std::error::Error;
 use std::fs;
+use std::path::Path;
 use std::process::Command;
+use std::time::Instant;
 
 use libloading::{Library, Symbol};
-use oxclc::{AddressSpace, Builtin, Clang, Overload, Toolchain, Type};
+use oxclc::harness::{Column, PRELUDE};
+use oxclc::{AddressSpace, Builtin, Overload, Scalar, Type};
 
-use crate::peers::Peer;
+use crate::Outcome;
+use crate::peers::Supplier;
 
-/// How many vectors a loop goes over.
-pub const VECTORS: usize = 192;
+/// The size of an array. All of a loop's fit the L1 cache.
+pub const BYTES: usize = 192 * 32;
 /// The distance between arrays. It is no multiple of 4096, or loads would wait for stores.
-const STRIDE: usize = VECTORS * 32 + 320;
-
-pub type Loop<'a> = Symbol<'a, unsafe extern "C" fn(*mut u8)>;
+const STRIDE: usize = BYTES + 320;
+/// The arrays from this one on are results.
+const RESULT: usize = 3;
+const ROUNDS: usize = 60;
+const PASSES: usize = 10;
 
 /// Three arrays of arguments, then two of results.
 #[repr(align(64))]
 pub struct Arrays([u8; 5 * STRIDE]);
 
 impl Arrays {
-    pub fn new() -> Box<Self> {
-        Box::new(Self([0; _]))
+    pub fn new(inputs: &[Column]) -> Box<Self> {
+        let mut arrays = Box::new(Self([0; _]));
+        for (array, input) in arrays.0.chunks_mut(STRIDE).zip(inputs) {
+            array[..BYTES].copy_from_slice(&input.bytes[..BYTES]);
+        }
+        arrays
     }
 
-    pub fn fill(&mut self, array: usize, bytes: &[u8]) {
-        self.0[array * STRIDE..][..bytes.len()].copy_from_slice(bytes);
-    }
-
-    pub fn pass(&mut self, contestant: &Loop) {
-        // SAFETY: every loop is generated for this layout.
-        unsafe { contestant(self.0.as_mut_ptr()) }
+    pub fn results(&self, scalar: Scalar) -> Column {
+        Column { scalar, bytes: self.0[RESULT * STRIDE..][..BYTES].into() }
     }
 }
 
+/// One builtin's loop.
+pub struct Loop<'a> {
+    function: Symbol<'a, unsafe extern "C" fn(*mut u8, i8)>,
+    elements: usize,
+}
+
+impl Loop<'_> {
+    pub fn pass(&self, arrays: &mut Arrays) {
+        // SAFETY: every loop is generated for this layout.
+        unsafe { (self.function)(arrays.0.as_mut_ptr(), 0) }
+    }
+}
+
+/// The nanoseconds that each loop takes for an element: its best of interleaved rounds.
+pub fn race(entrants: &mut [(Option<Loop>, Box<Arrays>)]) -> Vec<Option<f64>> {
+    let mut best = vec![None::<f64>; entrants.len()];
+    for _ in 0..ROUNDS {
+        for ((entrant, arrays), best) in entrants.iter_mut().zip(&mut best) {
+            let Some(entrant) = entrant else { continue };
+            let start = Instant::now();
+            (0..PASSES).for_each(|_| entrant.pass(arrays));
+            let time = start.elapsed().as_secs_f64() * 1e9 / (PASSES * entrant.elements) as f64;
+            *best = Some(best.map_or(time, |best| best.min(time)));
+        }
+    }
+    best
+}
+
+/// How a loop goes over its arrays.
+#[derive(Clone, Copy, Debug)]
+pub enum Form {
+    /// In independent calls. A loop over scalars is left to the vectorizer.
+    Throughput(Type),
+    /// Each call waits for the one before.
+    Latency(Type),
+}
+
+impl Form {
+    pub fn ty(self) -> Type {
+        let (Self::Throughput(ty) | Self::Latency(ty)) = self;
+        ty
+    }
+
+    fn calls(self) -> usize {
+        BYTES / self.ty().scalar.bytes() / self.ty().lanes.next_power_of_two() as usize
+    }
+}
+
+/// One library's loops of one form.
 pub struct Loops {
     library: Library,
-    peers: usize,
+    pub form: Form,
 }
 
 impl Loops {
-    pub fn build(
-        builtins: &[&'static Builtin],
-        ty: Type,
-        peers: &[Peer],
-    ) -> Result<Self, Box<dyn Error>> {
-        let mut source = String::new();
-        for &builtin in builtins {
-            let mut overloads = Overload::of(builtin).into_iter();
-            let wanted = |o: &Overload| {
-                Type::new(o.element(), o.lanes) == ty
-                    && o.space.is_none_or(|s| s == AddressSpace::Global)
-            };
-            let overload = overloads.find(wanted).expect("every builtin has every width");
-            source += &function(&overload, 0, builtin.name);
-            source += &function(&Overload { lanes: 1, ..overload }, peers.len() + 1, builtin.name);
-            for (index, peer) in peers.iter().enumerate() {
-                if let Some(symbol) = peer.symbol(builtin, ty) {
-                    let parameters = vec![ty.to_string(); builtin.inputs.len()].join(", ");
-                    source += &format!("{ty} {symbol}({parameters});\n");
-                    source += &function(&overload, index + 1, &symbol);
-                }
+    pub fn build(supplier: &Supplier, builtins: &[&'static Builtin], form: Form) -> Outcome<Self> {
+        let mut source = PRELUDE.to_owned();
+        for overload in builtins.iter().filter_map(|builtin| overload(builtin, form.ty())) {
+            if let Some((declaration, callee)) = supplier.declare(&overload) {
+                source += &(declaration + &function(&overload, form, &callee));
             }
         }
-
-        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
-        let [kernel, object, shared] =
-            ["cl", "o", "so"].map(|end| folder.join(format!("{ty}.{end}")));
+        let folder = tempfile::tempdir()?;
+        let [kernel, object, shared] = ["k.cl", "k.o", "k.so"].map(|name| folder.path().join(name));
         fs::write(&kernel, source)?;
-        let toolchain = Toolchain::new(Clang::find()?, "x86_64-linux-gnu", Some("x86-64-v3"))?;
-        toolchain.link(&kernel, &Overload::all(), &["-fPIC".into(), "-fno-plt".into()], &object)?;
-        if !Command::new("cc")
-            .arg("-shared")
-            .arg(&object)
-            .arg("-o")
-            .arg(&shared)
-            .status()?
-            .success()
-        {
-            return Err("cc cannot link the loops".into());
-        }
+        supplier.compile(&kernel, &object)?;
+        succeed(Command::new("cc").arg("-shared").arg(&object).args(["-lm", "-o"]).arg(&shared))?;
         // SAFETY: it has no initializers.
-        Ok(Self { library: unsafe { Library::new(&shared) }?, peers: peers.len() })
+        Ok(Self { library: unsafe { Library::new(Path::new(&shared)) }?, form })
     }
 
-    /// Our loop for a builtin, each peer's if it has one, and ours over the scalar overload.
-    pub fn of(&self, name: &str) -> Vec<Option<Loop<'_>>> {
-        // SAFETY: this is the type that `function` gives them.
-        (0..self.peers + 2)
-            .map(|index| unsafe { self.library.get(format!("loop{index}_{name}")) }.ok())
-            .collect()
+    /// The loop for a builtin, if the library has that.
+    pub fn of(&self, builtin: &Builtin) -> Option<Loop<'_>> {
+        // SAFETY: this is the type that `function` gives it.
+        let function = unsafe { self.library.get(format!("loop_{}", builtin.name)) }.ok()?;
+        let lanes = if let Form::Throughput(ty) = self.form { ty.lanes as usize } else { 1 };
+        Some(Loop { function, elements: self.form.calls() * lanes })
     }
 }
 
-/// A loop over scalars is left to the vectorizer.
-fn function(overload: &Overload, contestant: usize, callee: &str) -> String {
+pub fn succeed(command: &mut Command) -> Outcome {
+    if command.status()?.success() { Ok(()) } else { Err(format!("{command:?} failed").into()) }
+}
+
+pub fn overload(builtin: &'static Builtin, ty: Type) -> Option<Overload> {
+    Overload::of(builtin).into_iter().find(|overload| {
+        Type::new(overload.element(), overload.lanes) == ty
+            && overload.space.is_none_or(|space| space == AddressSpace::Global)
+    })
+}
+
+fn function(overload: &Overload, form: Form, callee: &str) -> String {
     let element =
         |array: usize, ty: Type| format!("((global {ty} *)(arrays + {}))[i]", array * STRIDE);
-    let inputs = overload.inputs().into_iter().enumerate().map(|(array, ty)| element(array, ty));
-    let output = overload.output().map(|(ty, _)| format!("&{}", element(4, ty)));
+    let mut arguments: Vec<_> =
+        overload.inputs().into_iter().enumerate().map(|(array, ty)| element(array, ty)).collect();
+    arguments.extend(overload.output().map(|(ty, _)| format!("&{}", element(RESULT + 1, ty))));
+    let result = overload.result();
+    if let Form::Latency(_) = form {
+        let (ty, bits) = (overload.inputs()[0], Type::new(result.scalar.signed(), result.lanes));
+        let mask = format!("as_{bits}(last) & ({bits})zero");
+        arguments[0] = format!("as_{ty}(as_{bits}({}) | ({mask}))", arguments[0]);
+    }
     let pragma = if overload.lanes > 1 { "_Pragma(\"nounroll\")" } else { "" };
     format!(
-        "void loop{contestant}_{}(global char *arrays) {{\n  {pragma}\n  \
-         for (size_t i = 0; i < {}; i++) {} = {callee}({});\n}}\n",
+        "void loop_{}(global char *arrays, char zero) {{\n  {result} last = 0;\n  {pragma}\n  \
+         for (size_t i = 0; i < {}; i++) {} = last = {callee}({});\n}}\n",
         overload.builtin.name,
-        VECTORS * 32 / overload.element().bytes() / overload.lanes as usize,
-        element(3, overload.result()),
-        inputs.chain(output).collect::<Vec<_>>().join(", ")
+        form.calls(),
+        element(RESULT, result),
+        arguments.join(", ")
     )
 }

@@ -1,37 +1,35 @@
 //! Races our inlined x86-64-v3 code against other vector libraries. Run it with `make bench`.
 //!
-//! Every contestant runs the same compiled loop over the same ordinary inputs, which fit the L1
-//! cache. Rounds are interleaved and the best of each counts. Arguments name the builtins to run.
+//! Every library runs the same compiled loop over the same inputs. Arguments name the builtins to
+//! run. It prints Markdown, and draws `speed.svg` in cargo's folder for temporary files.
 
+mod chart;
 mod loops;
 mod peers;
+mod table;
 
 use std::error::Error;
-use std::time::Instant;
+use std::path::Path;
 
-use loops::{Loop, Loops, VECTORS};
+use fastrand::Rng;
+use loops::{Arrays, BYTES, Form, Loops};
 use oxclc::harness::Column;
-use oxclc::{Builtin, Scalar, Type};
-use peers::Peer;
+use oxclc::{Accuracy, Builtin, Scalar, Type};
+use peers::Supplier;
+use rayon::prelude::*;
+use table::Figures;
 
-const ROUNDS: usize = 60;
-const PASSES: usize = 20;
-/// The builtins whose speed is summed up on a line of their own.
-const HEADLINE: [&str; 5] = ["exp", "log", "sin", "cos", "pow"];
+type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
+type Builtins<'a> = &'a [&'static Builtin];
 
 /// Those that are raced unless arguments name others.
 const USUAL: &str = "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinpi cospi asin acos atan \
     atan2 sinh cosh tanh asinh acosh atanh pow cbrt hypot fmod erf erfc tgamma lgamma";
+/// The peers that claim 1 ULP.
+const RIVALS: [&str; 2] = ["SVML-HA", "SLEEF"];
+const PRECISE: Supplier = Supplier::Ours(Accuracy::Precise);
 
-/// A builtin's time per element, and how many times as fast it is as each peer that has it, as our
-/// own scalar loop, and as the faster peer of 1 ULP.
-struct Row {
-    name: &'static str,
-    nanoseconds: f64,
-    ratios: Vec<Option<f64>>,
-}
-
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Outcome {
     #[cfg(target_arch = "x86_64")]
     let supported = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
     #[cfg(not(target_arch = "x86_64"))]
@@ -39,76 +37,150 @@ fn main() -> Result<(), Box<dyn Error>> {
     if !supported {
         return Err("the benchmark needs an x86-64 CPU with AVX2 and FMA".into());
     }
-    let names = std::env::args().skip(1).filter(|argument| argument != "--bench");
-    let mut builtins =
-        names.map(|name| oxclc::find(&name)).collect::<Result<Vec<_>, _>>()?.concat();
-    if builtins.is_empty() {
-        builtins = USUAL.split(' ').map(oxclc::find).collect::<Result<Vec<_>, _>>()?.concat();
+    let mut names: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if names.is_empty() {
+        names.extend(USUAL.split(' ').map(String::from));
     }
-    let peers = Peer::installed()?;
+    let builtins =
+        names.iter().map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat();
+    let mut libraries = vec![("oxclc", PRECISE), ("oxclc spec", Supplier::Ours(Accuracy::Spec))];
+    libraries.extend(Supplier::peers()?);
 
+    let mut panels = Vec::new();
     for ty in [Type::new(Scalar::Float, 8), Type::new(Scalar::Double, 4)] {
-        builtins.retain(|builtin| builtin.variant(ty.scalar).is_some());
-        let loops = Loops::build(&builtins, ty, &peers)?;
-        let rows: Vec<_> =
-            builtins.iter().map(|b| race(b, ty, &peers, &loops.of(b.name))).collect();
-        print(ty, &peers, &rows);
+        let builtins: Vec<_> =
+            builtins.iter().copied().filter(|b| b.variant(ty.scalar).is_some()).collect();
+        panels.push((ty, against_peers(&builtins, ty, &libraries)?));
+        in_other_forms(&builtins, ty)?;
     }
-    Ok(())
+    chart::draw(&Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg"), &panels)
 }
 
-/// `contestants` are as [`Loops::of`] gives them.
-fn race(builtin: &'static Builtin, ty: Type, peers: &[Peer], contestants: &[Option<Loop>]) -> Row {
-    let elements = VECTORS * ty.lanes as usize;
-    let mut random = fastrand::Rng::with_seed(1);
-    let mut arrays = loops::Arrays::new();
-    let types = builtin.variant(ty.scalar).expect("it has this type").inputs;
-    for (index, (&scalar, range)) in types.iter().zip(builtin.ordinary_ranges()).enumerate() {
-        let value = |_| scalar.encode(range.start + random.f64() * (range.end - range.start));
-        arrays.fill(index, &Column::new(scalar, (0..elements).map(value)).bytes);
-    }
-
-    let mut best = vec![f64::INFINITY; contestants.len()];
-    for _ in 0..ROUNDS {
-        for (contestant, best) in contestants.iter().zip(&mut best) {
-            let Some(contestant) = contestant else { continue };
-            let start = Instant::now();
-            (0..PASSES).for_each(|_| arrays.pass(contestant));
-            *best = best.min(start.elapsed().as_secs_f64());
-        }
-    }
-    let precise = peers.iter().zip(&best[1..]).filter(|(peer, _)| peer.name != "libmvec");
-    best.push(precise.map(|(_, &time)| time).fold(f64::INFINITY, f64::min));
-    let ratios = best[1..].iter().map(|time| time.is_finite().then(|| time / best[0])).collect();
-    Row { name: builtin.name, nanoseconds: best[0] * 1e9 / (PASSES * elements) as f64, ratios }
-}
-
-/// A table in Markdown.
-fn print(ty: Type, peers: &[Peer], rows: &[Row]) {
-    let cells = |ratios: &[Option<f64>]| -> String {
-        let cell =
-            |ratio: &Option<f64>| ratio.map_or(format!("{:13} |", ""), |r| format!("{r:>13.2} |"));
-        ratios.iter().map(cell).collect()
-    };
-    let titles: Vec<_> =
-        peers.iter().map(|peer| peer.name).chain(["scalar loop", "best of 1 ULP"]).collect();
-    let names: String = titles.iter().map(|title| format!("{title:>13} |")).collect();
-    println!(
-        "\n| {:<25} | ns/element |{names}\n|{}",
-        ty.to_string(),
-        "---|".repeat(titles.len() + 2)
-    );
-    for Row { name, nanoseconds, ratios } in rows {
-        println!("| {name:<25} | {nanoseconds:>10.3} |{}", cells(ratios));
-    }
-    let headline = rows.iter().filter(|row| HEADLINE.contains(&row.name)).collect();
-    for (title, rows) in [("exp log sin cos pow", headline), ("all", Vec::from_iter(rows))] {
-        let mean = |column: usize| {
-            let logs: Vec<_> =
-                rows.iter().filter_map(|row| row.ratios[column].map(f64::ln)).collect();
-            (!logs.is_empty()).then(|| (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+/// An array for each argument, from its ordinary range; but the first has what `first` makes of
+/// a random fraction, if that is anything.
+fn inputs(
+    builtin: &Builtin,
+    element: Scalar,
+    seed: u64,
+    first: &dyn Fn(f64) -> Option<f64>,
+) -> Vec<Column> {
+    let (mut random, types) =
+        (Rng::with_seed(seed), builtin.variant(element).map_or(&[][..], |v| v.inputs));
+    let column = |(index, (&scalar, range)): (usize, (&Scalar, std::ops::Range<f64>))| {
+        let value = |_| {
+            let ordinary = range.start + random.f64() * (range.end - range.start);
+            scalar.encode(first(random.f64()).filter(|_| index == 0).unwrap_or(ordinary))
         };
-        let means: Vec<_> = (0..titles.len()).map(mean).collect();
-        println!("| {:<25} | {:10} |{}", format!("mean: {title}"), "", cells(&means));
-    }
+        Column::new(scalar, (0..BYTES / scalar.bytes()).map(value))
+    };
+    types.iter().zip(builtin.ordinary_ranges()).enumerate().map(column).collect()
+}
+
+fn ordinary(builtin: &Builtin, element: Scalar, seed: u64) -> Vec<Column> {
+    inputs(builtin, element, seed, &|_| None)
+}
+
+fn against_peers(
+    builtins: Builtins,
+    ty: Type,
+    libraries: &[(&'static str, Supplier)],
+) -> Outcome<Vec<chart::Point>> {
+    let build = |(_, supplier): &(_, _)| Loops::build(supplier, builtins, Form::Throughput(ty));
+    let all: Vec<_> = libraries.par_iter().map(build).collect::<Outcome<_>>()?;
+    let names: Vec<_> = libraries.iter().map(|&(name, _)| name).collect();
+
+    let row = |builtin: &&'static Builtin| {
+        let inputs = ordinary(builtin, ty.scalar, 0);
+        let times = loops::race(&mut Vec::from_iter(
+            all.iter().map(|l| (l.of(builtin), Arrays::new(&inputs))),
+        ));
+        let time_of = |name: &str| times[names.iter().position(|&other| other == name)?];
+        let rival = RIVALS.into_iter().filter_map(time_of).reduce(f64::min);
+        let ratio = |of: Option<f64>, to: Option<f64>| Some(to? / of?);
+        let speeds = times.iter().map(|&time| ratio(time, rival));
+        let direct = [ratio(times[0], time_of(RIVALS[0])), ratio(times[1], time_of("libmvec"))];
+        (builtin.name, speeds.chain(direct).chain([times[0]]).collect())
+    };
+    let titles =
+        [&names[..], &["oxclc / SVML-HA", "spec / libmvec", "oxclc, ns an element"]].concat();
+    let heading = format!("{ty}: speed, where the faster of SVML-HA and SLEEF is 1");
+    let speeds = table::print(&heading, &titles, &builtins.iter().map(row).collect::<Vec<_>>());
+
+    let row = |builtin: &&'static Builtin| {
+        (builtin.name, all.iter().map(|l| error(l, builtin)).collect::<Figures>())
+    };
+    let errors: Vec<_> = builtins.par_iter().map(row).collect();
+    let worst = |column: usize| {
+        errors
+            .iter()
+            .filter_map(|(name, row)| Some((row[column]?, name)))
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+    };
+    let listed = (0..names.len()).filter_map(|at| {
+        worst(at).map(|(error, name)| format!("{} {error:.2} (`{name}`)", names[at]))
+    });
+    println!(
+        "\nThe largest errors on these ranges, in ULP: {}.",
+        listed.collect::<Vec<_>>().join(", ")
+    );
+    let point =
+        |at: usize| Some(chart::Point { name: names[at], error: worst(at)?.0, speed: speeds[at]? });
+    Ok((0..names.len()).filter_map(point).filter(|point| point.error.is_finite()).collect())
+}
+
+/// The largest on some thousands of ordinary inputs, against MPFR.
+fn error(loops: &Loops, builtin: &'static Builtin) -> Option<f64> {
+    let (entrant, overload) = (loops.of(builtin)?, loops::overload(builtin, loops.form.ty())?);
+    let (element, alike) =
+        (overload.element(), overload.inputs().iter().all(|&ty| ty == overload.result()));
+    let error = |seed| {
+        let inputs = ordinary(builtin, element, seed);
+        let mut arrays = Arrays::new(&inputs);
+        entrant.pass(&mut arrays);
+        oxclc::verify::error(&overload, &inputs, &[arrays.results(element)]).ok()
+    };
+    (0..8).filter(|_| alike).filter_map(error).reduce(f64::max)
+}
+
+/// Our own time in other loops and on other inputs.
+fn in_other_forms(builtins: Builtins, ty: Type) -> Outcome {
+    let element = ty.scalar;
+    let shapes =
+        [(element, ty.lanes), (element, 1), (element, 3), (element, 16), (Scalar::Half, 8)];
+    let shapes = shapes.map(|(scalar, lanes)| Type::new(scalar, lanes));
+    let shapes = &shapes[..if element == Scalar::Float { 5 } else { 4 }];
+    let forms: Vec<_> =
+        shapes.iter().copied().map(Form::Throughput).chain([Form::Latency(ty)]).collect();
+    let all: Vec<_> = forms
+        .par_iter()
+        .map(|&form| Loops::build(&PRECISE, builtins, form))
+        .collect::<Outcome<_>>()?;
+
+    let power = |exponent: i64| 2.0_f64.powi(exponent as i32);
+    let unusual = [
+        ("huge", power(element.emax() - 8)),
+        ("subnormal", power(element.emin()) / 4.0),
+        ("NaN", f64::NAN),
+    ];
+    let row = |builtin: &&'static Builtin| {
+        let usual = all.iter().map(|l| (l.of(builtin), ordinary(builtin, l.form.ty().scalar, 0)));
+        let rare = unusual.map(|(_, scale)| {
+            (
+                all[0].of(builtin),
+                inputs(builtin, element, 0, &|fraction| Some(scale * (1.0 + fraction))),
+            )
+        });
+        let entrants = usual.chain(rare).map(|(entrant, inputs)| (entrant, Arrays::new(&inputs)));
+        let mut times = loops::race(&mut entrants.collect::<Vec<_>>());
+        let (latency, base) = (times.remove(shapes.len()), times.remove(0));
+        (builtin.name, times.iter().map(|&time| Some(time? / base?)).chain([latency]).collect())
+    };
+    let widths: Vec<_> = shapes[2..].iter().map(Type::to_string).collect();
+    let titles = ["scalar loop"].into_iter().chain(widths.iter().map(String::as_str));
+    let titles: Vec<_> =
+        titles.chain(unusual.map(|(title, _)| title)).chain(["latency, ns a call"]).collect();
+    let heading =
+        format!("{ty}: our time for an element, where that of ordinary inputs in a {ty} is 1");
+    table::print(&heading, &titles, &builtins.iter().map(row).collect::<Vec<_>>());
+    Ok(())
 }

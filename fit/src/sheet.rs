@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rug::{Float, Integer};
+use rug::Float;
 
 use crate::remez::{self, real};
 
@@ -27,12 +27,8 @@ impl Sheet {
     /// A real number, as three words of each format.
     pub fn constant(&mut self, name: &str, doc: &str, value: Float) {
         let formats = per_format(|index| {
-            let mut rest = value.clone();
-            let [hi, lo, tail] = [(); 3].map(|()| {
-                let word = Float::with_val(FORMATS[index].1, &rest);
-                rest -= &word;
-                word.to_f64()
-            });
+            let mut words = split(value.clone(), index).map(|word| word.to_f64());
+            let [hi, lo, tail] = [(); 3].map(|()| words.next().unwrap_or_default());
             format!("gentype::Words {{ hi: {hi:?}, lo: {lo:?}, tail: {tail:?} }}")
         });
         self.item(name, doc, "Constant", &formats);
@@ -40,7 +36,7 @@ impl Sheet {
 
     /// The polynomial `P` of so many `terms` that minimizes `|weight * (P - target)|`, where
     /// `formula` gives `(target, weight)`. The weight should turn an error of `P` into a relative
-    /// error of the builtin's result.
+    /// error of the builtin's result. A format that does without `P` has no terms.
     pub fn polynomial(
         &mut self,
         name: &str,
@@ -53,7 +49,27 @@ impl Sheet {
         self.item(name, doc, "Polynomial", &per_format(|index| fits[index].0.clone()));
     }
 
-    /// The same, with two words for each of the lowest `wide` coefficients.
+    /// The same, with the numbers of terms of the precise tier and then of the other.
+    pub fn tiered(
+        &mut self,
+        name: &str,
+        doc: &str,
+        intervals: [Range<f64>; 2],
+        terms: [[usize; 2]; 2],
+        formula: impl Fn(Variable) -> (Float, Float),
+    ) {
+        let [precise, spec] = terms.map(|terms| {
+            per_format(|index| fit(index, &intervals[index], terms[index], 0, &formula).0)
+        });
+        self.item(
+            name,
+            doc,
+            "Tiered",
+            &format!("gentype::Tiered {{ precise: {precise}, spec: {spec} }}"),
+        );
+    }
+
+    /// A polynomial with two words for each of the lowest `wide` coefficients.
     pub fn wide_polynomial(
         &mut self,
         name: &str,
@@ -73,29 +89,49 @@ impl Sheet {
         );
     }
 
-    /// The same, for builtins that have no double.
-    pub fn float_polynomial(
+    /// A number below 1 in fixed point: a word of zeros, then its digits, so many `words` in all.
+    pub fn digits(&mut self, name: &str, doc: &str, value: Float, words: [u32; 2]) {
+        self.words(name, doc, |index| {
+            let size = FORMATS[index].2;
+            assert!(size * words[index] < value.prec(), "{name} is not precise enough");
+            let row = |word: u32| {
+                let shifted = (value.clone() << (size * word)).floor().to_integer();
+                vec![shifted.expect("the value is finite").keep_bits(size).to_u64_wrapping()]
+            };
+            (0..words[index]).map(row).collect()
+        });
+    }
+
+    /// The `rows` of each format, which is given as 0 or 1. A number takes as many words as it says.
+    pub fn table(
         &mut self,
         name: &str,
         doc: &str,
-        interval: Range<f64>,
-        terms: usize,
-        formula: impl Fn(Variable) -> (Float, Float),
+        rows: impl Fn(usize) -> Vec<Vec<(Float, usize)>>,
     ) {
-        let formats = [fit(0, &interval, terms, 0, &formula).0, "&[]".into()];
-        self.item(name, doc, "Polynomial", &per_format(|index| formats[index].clone()));
+        self.words(name, doc, |index| {
+            let bits = |word: Float| match index {
+                0 => word.to_f32().to_bits().into(),
+                _ => word.to_f64().to_bits(),
+            };
+            let words = |(value, count)| split(value, index).take(count).map(bits);
+            rows(index).into_iter().map(|row| row.into_iter().flat_map(words).collect()).collect()
+        });
     }
 
-    /// A number below 1 in fixed point: a word of zeros, then its digits, so many `words` in all.
-    pub fn digits(&mut self, name: &str, doc: &str, value: Float, words: [u32; 2]) {
+    fn words(&mut self, name: &str, doc: &str, rows: impl Fn(usize) -> Vec<Vec<u64>>) {
         let formats = per_format(|index| {
-            let size = FORMATS[index].2;
-            assert!(size * words[index] < value.prec(), "{name} is not precise enough");
-            list((0..words[index]).map(|word| {
-                let shifted = (value.clone() << (size * word)).floor().to_integer();
-                let bits: Integer = shifted.expect("the value is finite").keep_bits(size);
-                format!("0x{bits:0width$x},", width = size as usize / 4)
-            }))
+            let (rows, digits) = (rows(index), FORMATS[index].2 as usize / 4);
+            let row = |words: &Vec<_>| {
+                let words: Vec<_> =
+                    words.iter().map(|bits| format!("0x{bits:0digits$x}")).collect();
+                format!("&[{}],", words.join(", "))
+            };
+            let on_a_line = (96 / digits / rows[0].len()).max(1);
+            list(
+                rows.chunks(on_a_line)
+                    .map(|rows| rows.iter().map(row).collect::<Vec<_>>().join(" ")),
+            )
         });
         let table =
             format!("gentype::Table {{ name: {:?}, entries: {formats} }}", name.to_lowercase());
@@ -107,6 +143,15 @@ impl Sheet {
     }
 }
 
+/// Ever smaller words of a format, each the rounded rest of those before.
+pub fn split(mut rest: Float, format: usize) -> impl Iterator<Item = Float> {
+    std::iter::repeat_with(move || {
+        let word = Float::with_val(FORMATS[format].1, &rest);
+        rest -= &word;
+        word
+    })
+}
+
 /// For one format, the lists of the coefficients' first words and of their second ones.
 fn fit(
     format: usize,
@@ -115,6 +160,9 @@ fn fit(
     wide: usize,
     formula: impl Fn(Variable) -> (Float, Float),
 ) -> (String, String) {
+    if terms == 0 {
+        return ("&[]".into(), "&[]".into());
+    }
     let digits = FORMATS[format].1;
     let samples = remez::sample(interval, |x| formula(&|| x.clone()));
     let precisions: Vec<_> =

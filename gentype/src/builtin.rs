@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{Lanes, Scalar};
+use crate::{Accuracy, Bound, Lanes, Scalar};
 
 /// How many lanes a parameter or result has, and which of them a body sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,45 +61,6 @@ impl Access {
     }
 }
 
-/// How far a result may be from the true value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Bound {
-    /// Exact, or correctly rounded.
-    Exact,
-    /// Less than 1 ULP; for half, than 0.501 ULP.
-    OneUlp,
-    /// For a sum that may cancel: 2 ULP of the sum of its terms' magnitudes; for half, 0.501.
-    OfTerms,
-    /// Correctly rounded, either as one operation or as two, whichever the target does faster.
-    FusedOrNot,
-    /// Less than 8192 ULP, where the hardware's approximations are not used or are corrected.
-    TenBits,
-}
-
-impl Bound {
-    /// The limit in ULP for the format `element`.
-    pub const fn ulp(self, element: Scalar) -> f64 {
-        match (self, element) {
-            (Self::Exact | Self::FusedOrNot, _) => 0.5,
-            (Self::TenBits, _) => 8192.0,
-            (Self::OneUlp | Self::OfTerms, Scalar::Half) => 0.501,
-            (Self::OneUlp, _) => 1.0,
-            (Self::OfTerms, _) => 2.0,
-        }
-    }
-
-    /// Whether results have the same bits on every target.
-    pub const fn is_reproducible(self) -> bool {
-        matches!(self, Self::Exact | Self::OneUlp | Self::OfTerms)
-    }
-
-    /// Whether an `error` in ULP is within it.
-    pub fn admits(self, element: Scalar, error: f64) -> bool {
-        let limit = self.ulp(element);
-        error <= 0.5 || error < limit || self == Self::OfTerms && error == limit
-    }
-}
-
 /// A builtin for one element type, in both instances. Each takes the inputs in order, and gives
 /// the result and, if there is one, what goes through the pointer.
 #[derive(Clone, Copy, Debug)]
@@ -144,6 +105,10 @@ pub struct Builtin {
     pub access: Access,
     /// Our error bound; by default [`Bound::Exact`].
     pub bound: Bound,
+    /// Whether its body saves work under [`Accuracy::Spec`]; by default not.
+    pub tiered: bool,
+    /// Then what it is in that tier.
+    pub spec: Option<&'static Self>,
     /// OpenCL's limit in ULP for each variant: infinity if it gives none in ULP, and by default
     /// 0.5, for exact or correctly rounded.
     pub opencl: &'static [f64],
@@ -171,6 +136,8 @@ impl Builtin {
         numbered: false,
         access: Access::Registers,
         bound: Bound::Exact,
+        tiered: false,
+        spec: None,
         opencl: &[],
         ordinary: &[],
         thresholds: &[],
@@ -185,6 +152,26 @@ impl Builtin {
     pub fn opencl_limit(&self, element: Scalar) -> f64 {
         let mut limits = self.variants.iter().zip(self.opencl);
         limits.find(|(variant, _)| variant.element == element).map_or(0.5, |(_, &limit)| limit)
+    }
+
+    /// What stands for it in a tier.
+    pub fn in_tier(&'static self, accuracy: Accuracy) -> &'static Self {
+        self.spec.filter(|_| accuracy == Accuracy::Spec).unwrap_or(self)
+    }
+
+    /// Our limit in ULP for `element`.
+    pub fn limit(&self, element: Scalar) -> f64 {
+        match self.bound {
+            Bound::OpenCl => self.bound.ulp(element).min(self.opencl_limit(element)),
+            bound => bound.ulp(element),
+        }
+    }
+
+    /// Whether an `error` in ULP is within our bound.
+    pub fn admits(&self, element: Scalar, error: f64) -> bool {
+        let (limit, inclusive) =
+            (self.limit(element), matches!(self.bound, Bound::OfTerms | Bound::OpenCl));
+        error <= 0.5 || error < limit || inclusive && error == limit
     }
 
     /// The ordinary range of each input.

@@ -1,6 +1,6 @@
-//! Precision as data: constants, polynomials and tables, each with a version per format.
+//! Precision as data: constants and polynomials, each with a version per format.
 
-use crate::{DoubleWord, Float, Instance, Int, Mask, Scalar, Value};
+use crate::{DoubleWord, Float, Scalar};
 
 /// Something that differs between float and double. Half is computed in float.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +63,12 @@ impl Polynomial {
         evaluate(self.of::<F>(), x)
     }
 
+    /// The lowest coefficient, and the value at `x` of the polynomial that the others make.
+    #[inline]
+    pub fn apart_at<F: Float>(self, x: F) -> (F, F) {
+        (self.of::<F>()[0].into(), evaluate(&self.of::<F>()[1..], x))
+    }
+
     /// The value at `x` by [`Float::mad`], whose bits depend on the target.
     #[inline]
     pub fn roughly_at<F: Float>(self, x: F) -> F {
@@ -71,25 +77,53 @@ impl Polynomial {
     }
 }
 
-/// The lowest terms, which carry the rounding error, follow Horner's rule. The others are paired
-/// up as a polynomial in `x^2`, which halves the chain of dependent operations.
-#[inline]
-fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
-    const SERIAL_TERMS: usize = 3;
-    const WORTH_PAIRING: usize = 7;
+/// A polynomial, and a shorter one for [`Accuracy::Spec`](crate::Accuracy::Spec).
+#[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "these are the tiers")]
+pub struct Tiered {
+    pub precise: Polynomial,
+    pub spec: Polynomial,
+}
 
+impl Tiered {
+    /// The value at `x`.
+    #[inline]
+    pub fn at<F: Float>(self, x: F) -> F {
+        if F::is_precise() { self.precise.at(x) } else { self.spec.at(x) }
+    }
+}
+
+/// A processor overlaps only so many operations, so a long chain of them costs throughput too.
+/// Horner's rule rounds least: it takes a short polynomial, and the lowest term of a long one.
+#[inline(always)]
+fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
     let serial = match coefficients.len() {
-        ..WORTH_PAIRING => coefficients.len() - 1,
-        _ => SERIAL_TERMS,
+        ..4 => coefficients.len() - 1,
+        ..7 if F::is_precise() => coefficients.len() - 1,
+        // That leaves Estrin's scheme whole pairs.
+        count => (count % 2).max(F::is_precise().into()),
     };
     let (low, high) = coefficients.split_at(serial);
-    let pairs = high.chunks(2).rev().map(|pair| match *pair {
-        [even, odd] => x.fma(odd, even),
-        _ => F::from(pair[0]),
-    });
-    let top = pairs.reduce(|sum, pair| sum.fma(x * x, pair));
-    let top = top.expect("a polynomial has a coefficient");
-    low.iter().rev().fold(top, |sum, &coefficient| sum.fma(x, coefficient))
+    low.iter().rev().fold(estrin(high, x), |sum, &coefficient| sum.fma(x, coefficient))
+}
+
+/// Pairs up the terms as a polynomial in `x^2`, those again in `x^4`, and so on.
+#[inline(always)]
+fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
+    const MOST_TERMS: usize = 32;
+    let mut terms = [x; MOST_TERMS];
+    terms.iter_mut().zip(coefficients).for_each(|(term, &coefficient)| *term = coefficient.into());
+    let (mut count, mut power) = (coefficients.len(), x);
+    for level in 0..count.next_power_of_two().ilog2() {
+        power = if level == 0 { x } else { power * power };
+        for index in 0..count.div_ceil(2) {
+            let even = terms[2 * index];
+            terms[index] =
+                if 2 * index + 1 < count { power.fma(terms[2 * index + 1], even) } else { even };
+        }
+        count = count.div_ceil(2);
+    }
+    terms[0]
 }
 
 /// A polynomial whose lowest terms are summed in two words. Each of those dominates the terms
@@ -111,25 +145,5 @@ impl WidePolynomial {
         terms.fold(evaluate(rest, x.hi).into(), |sum, (&hi, &lo)| {
             sum.mul_add_to(x, hi.into()).plus_small(lo)
         })
-    }
-}
-
-/// Integers of the format's size, in constant memory. Gathers are slow: keep them to cold paths.
-#[derive(Clone, Copy, Debug)]
-pub struct Table {
-    /// What the compiled library calls it.
-    pub name: &'static str,
-    /// The entries.
-    pub entries: PerFormat<&'static [u64]>,
-}
-
-impl Table {
-    /// The entry at `index`, or the last one if `index` is out of range.
-    #[inline]
-    pub fn get<F: Float>(self, index: F::Int) -> F::Int {
-        let entries = self.entries.of::<F>();
-        let last = entries.len() as i64 - 1;
-        let index = index.lt_unsigned(last).select(index, last);
-        F::Int::from_raw(F::Instance::lookup(self.name, entries, F::Int::TYPE, index.raw()))
     }
 }

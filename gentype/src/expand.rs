@@ -22,6 +22,14 @@ pub trait Expansion<T: Element> {
         #[cfg(feature = "record")]
         record: Self::run::<crate::record::Recorded>,
     };
+
+    /// The same for [`Accuracy::Spec`](crate::Accuracy::Spec).
+    const SPEC: Variant = Variant {
+        native: |inputs: &[Lanes]| Self::run::<Native<false>>(inputs),
+        #[cfg(feature = "record")]
+        record: |inputs| crate::record::to_spec(|| Self::run::<crate::record::Recorded>(inputs)),
+        ..Self::VARIANT
+    };
 }
 
 /// A scalar or an array, as the Rust functions take and give them.
@@ -118,6 +126,15 @@ macro_rules! gentype {
         $(
             impl native::overloads::$name {
                 const BUILTIN: $crate::Builtin = $crate::Builtin {
+                    spec: if Self::DECLARED.tiered { Some(Self::SPEC) } else { None },
+                    ..Self::DECLARED
+                };
+                const SPEC: &$crate::Builtin = &$crate::Builtin {
+                    bound: $crate::Bound::OpenCl,
+                    variants: $crate::gentype!(@variants SPEC $name $($element)+),
+                    ..Self::DECLARED
+                };
+                const DECLARED: $crate::Builtin = $crate::Builtin {
                     $($field: $crate::gentype!(@field $field $value),)*
                     ..$crate::Builtin {
                         name: stringify!($name),
@@ -125,7 +142,7 @@ macro_rules! gentype {
                         inputs: $crate::gentype!(@inputs $parameters),
                         output: $crate::gentype!(@output $parameters),
                         result: $crate::gentype!(@shape $result),
-                        variants: $crate::gentype!(@variants $name $($element)+),
+                        variants: $crate::gentype!(@variants VARIANT $name $($element)+),
                         ..$crate::Builtin::DEFAULT
                     }
                 };
@@ -137,6 +154,7 @@ macro_rules! gentype {
     (@field bound $value:expr) => {{ use $crate::Bound::*; $value }};
     (@field access $value:expr) => {{ use $crate::Access::*; $value }};
     (@field name $value:expr) => { $value };
+    (@field tiered $value:expr) => { $value };
     (@field numbered $value:expr) => { $value };
     (@field $list:ident $value:expr) => { &$value };
 
@@ -196,14 +214,14 @@ macro_rules! gentype {
         $crate::gentype!(@first $(Some(stringify!($name)),)? None,)
     };
 
-    (@variants $name:ident integers) => {
-        $crate::gentype!(@variants $name char uchar short ushort int uint long ulong)
+    (@variants $tier:ident $name:ident integers) => {
+        $crate::gentype!(@variants $tier $name char uchar short ushort int uint long ulong)
     };
-    (@variants $name:ident numbers) => {
-        $crate::gentype!(@variants $name char uchar short ushort int uint long ulong half float double)
+    (@variants $tier:ident $name:ident numbers) => {
+        $crate::gentype!(@variants $tier $name char uchar short ushort int uint long ulong half float double)
     };
-    (@variants $name:ident $($element:ident)+) => {
-        &[$(<native::overloads::$name as $crate::Expansion<$crate::gentype!(@type $element)>>::VARIANT),+]
+    (@variants $tier:ident $name:ident $($element:ident)+) => {
+        &[$(<native::overloads::$name as $crate::Expansion<$crate::gentype!(@type $element)>>::$tier),+]
     };
 
     (@native [$($doc:literal)+] $name:ident

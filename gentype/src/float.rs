@@ -4,8 +4,8 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 
 use crate::value::{apply, compute};
 use crate::{
-    Capability, Direction, Estimate, FloatElement, Instance, Int, Mask, Op, Scalar, Val, Value,
-    soft,
+    Accuracy, Capability, Direction, Estimate, FloatElement, Instance, Int, Mask, Op, Scalar, Val,
+    Value, soft,
 };
 
 /// The binary operators of a float, with `R` on the right.
@@ -54,6 +54,12 @@ pub trait Float:
     /// `1.5 * 2^MANTISSA_BITS`. Its neighbours are the integers, so adding it rounds a small
     /// number to one and leaves that integer in the low bits of the sum.
     const ROUNDER: f64 = 1.5 / Self::EPSILON;
+
+    /// Whether the result is for [`Accuracy::Precise`]. Only a `tiered` builtin is ever told no.
+    #[inline]
+    fn is_precise() -> bool {
+        Self::Instance::accuracy() == Accuracy::Precise
+    }
 
     /// `self * factor + addend`, rounded once on every target.
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self;

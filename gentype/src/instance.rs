@@ -1,6 +1,6 @@
 //! The few operations that an instance must provide. Everything else is built from them.
 
-use crate::{Bundle, Scalar};
+use crate::{Accuracy, Bundle, Rows, Scalar};
 
 /// A lane-wise operation. Integer arithmetic wraps; floating-point arithmetic is IEEE 754's,
 /// rounded to nearest and never contracted.
@@ -167,6 +167,9 @@ pub trait Instance: Copy + 'static {
     /// Whether the operations that need `capability` may be used.
     fn has(capability: Capability) -> bool;
 
+    /// The tier that bodies compute for.
+    fn accuracy() -> Accuracy;
+
     /// The value of type `scalar` with the given `bits` in every lane.
     fn constant(scalar: Scalar, bits: u64) -> Self::Raw;
 
@@ -185,13 +188,8 @@ pub trait Instance: Copy + 'static {
     /// In each lane, the lane of an argument at `index`, which is in range.
     fn pick(argument: Self::Argument<'_>, index: Self::Raw) -> Self::Raw;
 
-    /// `entries[index]` in each lane. The index, also of type `scalar`, is in range.
-    fn lookup(
-        name: &'static str,
-        entries: &'static [u64],
-        scalar: Scalar,
-        index: Self::Raw,
-    ) -> Self::Raw;
+    /// In each lane, the entry in a `column` of the row at `index`, which is in range.
+    fn lookup(rows: Rows, index: Self::Raw, column: usize) -> Self::Raw;
 
     /// `taken()` if `mask` is set in any lane, which is unlikely, and else `otherwise`.
     fn if_any<R: Bundle<Instance = Self>>(

@@ -10,6 +10,7 @@
 #[cfg(any(test, feature = "record"))]
 extern crate std;
 
+mod accuracy;
 mod builtin;
 mod bundle;
 mod convert;
@@ -25,13 +26,15 @@ mod native;
 #[cfg(feature = "record")]
 pub mod record;
 mod soft;
+mod table;
 mod value;
 mod vector;
 
-pub use builtin::{Access, Bound, Builtin, Parameter, Shape, Variant, WIDTHS};
+pub use accuracy::{Accuracy, Bound};
+pub use builtin::{Access, Builtin, Parameter, Shape, Variant, WIDTHS};
 pub use bundle::Bundle;
 pub use convert::Number;
-pub use data::{Constant, PerFormat, Polynomial, Table, WidePolynomial, Words};
+pub use data::{Constant, PerFormat, Polynomial, Tiered, WidePolynomial, Words};
 pub use double_word::DoubleWord;
 pub use element::{Element, FloatElement, IntElement, Scalar};
 #[doc(hidden)]
@@ -42,6 +45,7 @@ pub use instance::{Capability, Direction, Estimate, Frequency, Instance, Op, Raw
 pub use int::Int;
 pub use mask::{Mask, repeat};
 pub use native::{Lanes, Native};
+pub use table::{Rows, Table};
 pub use value::{Of, Val, Value};
 pub use vector::Vector;
 #[doc(hidden)]

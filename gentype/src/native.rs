@@ -1,11 +1,11 @@
 //! The instance that computes: one lane, held as its bit pattern.
 
-use crate::{Bundle, Capability, Element, Frequency, Instance, Op, Scalar};
+use crate::{Accuracy, Bundle, Capability, Element, Frequency, Instance, Op, Rows, Scalar};
 
 /// Carries out each operation at once. Types and operations are constants at every call, so the
 /// optimizer reduces each to its instruction.
 #[derive(Clone, Copy)]
-pub struct Native;
+pub struct Native<const PRECISE: bool = true>;
 
 /// The bit patterns of an argument, and the number of the lane that is being computed.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +94,7 @@ fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
     }
 }
 
-impl Instance for Native {
+impl<const PRECISE: bool> Instance for Native<PRECISE> {
     type Raw = u64;
     type Argument<'a> = Lanes<'a>;
 
@@ -105,6 +105,11 @@ impl Instance for Native {
             Capability::Sqrt => true,
             _ => false,
         }
+    }
+
+    #[inline(always)]
+    fn accuracy() -> Accuracy {
+        if PRECISE { Accuracy::Precise } else { Accuracy::Spec }
     }
 
     #[inline(always)]
@@ -145,8 +150,8 @@ impl Instance for Native {
     }
 
     #[inline]
-    fn lookup(_: &'static str, entries: &'static [u64], _: Scalar, index: u64) -> u64 {
-        entries[index as usize]
+    fn lookup(rows: Rows, index: u64, column: usize) -> u64 {
+        rows.entries[index as usize][column]
     }
 
     #[inline]

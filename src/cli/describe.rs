@@ -43,8 +43,7 @@ pub fn show(
         let (name, summary) = (builtin.name, builtin.summary);
         writeln!(out, "{name}: {summary}\n\ntype    our bound          OpenCL's limit")?;
         for element in builtin.variants.iter().map(|variant| variant.element) {
-            let [ours, opencl] =
-                [builtin.bound.ulp(element), builtin.opencl_limit(element)].map(bound);
+            let [ours, opencl] = [builtin.limit(element), builtin.opencl_limit(element)].map(bound);
             writeln!(out, "{:<7} {ours:<18} {opencl}", element.name())?;
         }
         writeln!(out)?;

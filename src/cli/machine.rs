@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use oxclc::{Api, Capability, Clang, Format, Toolchain};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use oxclc::{Accuracy, Api, Capability, Clang, Format, Toolchain};
 
 #[derive(clap::Args)]
 pub struct Machine {
@@ -16,9 +17,9 @@ pub struct Machine {
     /// Whose names the library defines: opencl, pocl or mesa [default: opencl]
     #[arg(long, requires = "target")]
     api: Option<Api>,
-    /// The accuracy tier [default: precise]
-    #[arg(long, value_parser = ["precise"], requires = "target")]
-    accuracy: Option<String>,
+    /// The tier: within 1 ULP, or faster and within OpenCL's limits [default: precise]
+    #[arg(long, value_parser = tiers(), requires = "target")]
+    accuracy: Option<Accuracy>,
     /// The clang to use; only its LLVM and later ones read the result [default: clang, or else
     /// the newest clang-N]
     #[arg(long, value_name = "PROGRAM", requires = "target")]
@@ -35,8 +36,18 @@ impl Machine {
             _ => &self.target,
         };
         let clang = self.clang.as_ref().map_or_else(Clang::find, Clang::new)?;
-        Toolchain::new(clang, triple, self.cpu.as_deref())?.with_api(self.api.unwrap_or_default())
+        let toolchain = Toolchain::new(clang, triple, self.cpu.as_deref())?;
+        toolchain
+            .with_accuracy(self.accuracy.unwrap_or_default())
+            .with_api(self.api.unwrap_or_default())
     }
+}
+
+/// Reads `--accuracy`.
+pub fn tiers() -> impl TypedValueParser<Value = Accuracy> {
+    let named = |name: String| Accuracy::ALL.into_iter().find(|tier| tier.name() == name);
+    PossibleValuesParser::new(Accuracy::ALL.map(Accuracy::name))
+        .map(move |name| named(name).unwrap_or_default())
 }
 
 pub fn note_software_fma(toolchain: &Toolchain) {

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use machine::Machine;
 use oxclc::device::Device;
-use oxclc::{Clang, Overload};
+use oxclc::{Accuracy, Clang, Overload};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
@@ -74,7 +74,10 @@ pub enum Command {
     },
     /// Tell `exec` whose builtins the first device has
     #[command(hide = true)]
-    Probe,
+    Probe {
+        #[arg(value_parser = machine::tiers())]
+        accuracy: Accuracy,
+    },
     /// Name every builtin
     List,
     /// Show a builtin's overloads and bounds, and with --target its IR
@@ -114,7 +117,7 @@ impl Command {
                     writeln!(out, "{}", path.display())?;
                 }
             }
-            Self::Probe => writeln!(out, "{}", oxclc::pocl::probe()?)?,
+            Self::Probe { accuracy } => writeln!(out, "{}", oxclc::pocl::probe(accuracy)?)?,
             Self::List => describe::list(out)?,
             Self::Show { builtin, machine } => {
                 let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;

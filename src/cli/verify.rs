@@ -7,9 +7,10 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::Device;
 use oxclc::verify::{Job, Journal, PARTS, Verifier, can_sweep};
-use oxclc::{Builtin, Routine};
+use oxclc::{Accuracy, Builtin, Routine};
 
 use super::Outcome;
+use super::machine::tiers;
 use super::table::Table;
 
 #[derive(clap::Args)]
@@ -27,6 +28,9 @@ pub struct Options {
     /// Hold those to our bounds and bits, as they should be under `oxclc exec`
     #[arg(long, requires = "own")]
     strict: bool,
+    /// The tier to measure, or under --strict to expect
+    #[arg(long, value_parser = tiers(), default_value = "precise")]
+    accuracy: Accuracy,
     /// How many random inputs to try for each builtin and type
     #[arg(long, value_name = "N", default_value_t = 40_000, value_parser = clap::value_parser!(u32).range(..=20_000_000))]
     samples: u32,
@@ -63,7 +67,8 @@ impl Options {
         let others = self.builtins.iter().filter(|name| !is_routine(name));
         let builtins =
             others.map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat();
-        Ok((if everything { oxclc::builtins() } else { builtins }, routines))
+        let builtins = if everything { oxclc::builtins() } else { builtins };
+        Ok((builtins.into_iter().map(|builtin| builtin.in_tier(self.accuracy)).collect(), routines))
     }
 
     fn device(&self) -> oxclc::Result<Device> {

@@ -7,7 +7,7 @@ use super::clang::{Clang, run, text};
 use super::exact::make_exact;
 use super::files::{Format, Scratch, publish};
 use super::options::machine_options;
-use crate::{Api, Architecture, Error, Overload, Result, Target};
+use crate::{Accuracy, Api, Architecture, Error, Overload, Result, Target};
 
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
@@ -56,6 +56,12 @@ impl Toolchain {
     pub fn with_api(mut self, api: Api) -> Result<Self> {
         self.target.api = api;
         api.needs(self.target.architecture).map_or(Ok(self), |needs| Err(Error::Api { api, needs }))
+    }
+
+    /// The same, for a tier.
+    pub fn with_accuracy(mut self, accuracy: Accuracy) -> Self {
+        self.target.accuracy = accuracy;
+        self
     }
 
     /// The target, as this clang describes it.

@@ -5,11 +5,17 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::compile::{Scratch, run, text};
-use crate::{Api, Error, Overload, Result, Target};
+use crate::{Accuracy, Api, Error, Overload, Result, Target};
 
 /// Writes `theirs` to `output` with each builtin that we have replaced. It takes the tools of
 /// PoCL's own `llvm`, from below its `prefix` or from the `PATH`.
-pub fn merge(theirs: &Path, llvm: u32, prefix: &Path, output: &Path) -> Result<()> {
+pub fn merge(
+    theirs: &Path,
+    llvm: u32,
+    prefix: &Path,
+    accuracy: Accuracy,
+    output: &Path,
+) -> Result<()> {
     let tool = |name: &str| {
         let (name, beside) = (format!("{name}-{llvm}"), prefix.join(format!("bin/{name}-{llvm}")));
         Command::new(if beside.exists() { beside } else { name.into() })
@@ -23,7 +29,8 @@ pub fn merge(theirs: &Path, llvm: u32, prefix: &Path, output: &Path) -> Result<(
     // Any one function tells the CPU that they are all for.
     let sample =
         run(tool("llvm-extract").args(["-func=_Z7_cl_absi", "-S", "-o", "-"]).arg(theirs))?;
-    let target = Target { api: Api::Pocl, ..Target::from_ir(&text(&sample.stdout), llvm)? };
+    let target =
+        Target { api: Api::Pocl, accuracy, ..Target::from_ir(&text(&sample.stdout), llvm)? };
     let mut overloads = Overload::all();
     overloads.retain(|o| o.symbols(&target).iter().any(|symbol| defined.contains(symbol.as_str())));
 

@@ -19,7 +19,7 @@ use installation::Installation;
 use probe::Findings;
 pub use probe::probe;
 
-use crate::{Error, Result};
+use crate::{Accuracy, Error, Result};
 
 /// What makes PoCL choose another library of builtins.
 const CHOOSERS: [&str; 2] = ["POCL_KERNELLIB_NAME", "POCL_LLVM_CPU_NAME"];
@@ -38,13 +38,15 @@ impl Overlay {
     /// gives, and `announce` is called if there is work to do.
     pub fn prepare(
         icd: Option<&Path>,
+        accuracy: Accuracy,
         cache: &Path,
         prober: impl Fn() -> Command,
         announce: impl FnOnce(&Path),
     ) -> Result<Self> {
         let pocl = Installation::find(icd)?;
         let cache = std::path::absolute(cache).map_err(Error::file(cache))?;
-        let overlay = Self { folder: cache.join(format!("pocl-{}", key(&pocl, &prober())?)) };
+        let name = format!("pocl-{}-{}", accuracy.name(), key(&pocl, &prober())?);
+        let overlay = Self { folder: cache.join(name) };
         let ready = overlay.folder.join(READY);
         if ready.exists() {
             return Ok(overlay);
@@ -56,7 +58,7 @@ impl Overlay {
         let held = held.and_then(|file| file.lock().map(|()| file)).map_err(Error::file(&lock))?;
         if !ready.exists() {
             announce(&overlay.folder);
-            overlay.make(&pocl, prober)?;
+            overlay.make(&pocl, accuracy, prober)?;
             File::create(&ready).map_err(Error::file(&ready))?;
         }
         drop(held);
@@ -75,7 +77,12 @@ impl Overlay {
         command.env("OCL_ICD_VENDORS", self.folder.join("vendors")).env_remove("OCL_ICD_FILENAMES")
     }
 
-    fn make(&self, pocl: &Installation, prober: impl Fn() -> Command) -> Result<()> {
+    fn make(
+        &self,
+        pocl: &Installation,
+        accuracy: Accuracy,
+        prober: impl Fn() -> Command,
+    ) -> Result<()> {
         let failed = Error::file(&self.folder);
         let mirrored = |path: &Path| {
             self.folder.join("root").join(path.strip_prefix(&pocl.prefix).unwrap_or(path))
@@ -93,7 +100,7 @@ impl Overlay {
             .iter()
             .try_for_each(|file| fs::remove_file(mirrored(file)))
             .map_err(&failed)?;
-        merge::merge(chosen, stock.llvm, &pocl.prefix, &mirrored(chosen))?;
+        merge::merge(chosen, stock.llvm, &pocl.prefix, accuracy, &mirrored(chosen))?;
 
         let overlaid = Findings::of(self.apply(&mut prober()).env("POCL_KERNEL_CACHE", "0"))?;
         if overlaid.ours { Ok(()) } else { Err(pocl.refusal("does not take other builtins")) }

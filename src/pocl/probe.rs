@@ -7,13 +7,13 @@ use std::process::Command;
 use crate::compile::{run, text};
 use crate::device::Device;
 use crate::harness::{self, Column, Harness};
-use crate::{Error, Overload, Result, Scalar};
+use crate::{Accuracy, Error, Overload, Result, Scalar};
 
 /// Runs the first device's own `sin`. Gives its platform's version, and then a line that says
-/// whether the results have our bits.
-pub fn probe() -> Result<String> {
+/// whether the results have the bits of our tier.
+pub fn probe(accuracy: Accuracy) -> Result<String> {
     let device = Device::find_any("")?;
-    let mut overloads = Overload::of(crate::find("sin")?[0]);
+    let mut overloads = Overload::of(crate::find("sin")?[0].in_tier(accuracy));
     overloads.retain(|overload| overload.element() == Scalar::Float && overload.lanes == 1);
     let inputs = [Column::new(Scalar::Float, (1..4096).map(|n| Scalar::Float.encode(n.into())))];
     let native = harness::natively(&overloads[0], &inputs);

@@ -163,17 +163,13 @@ impl Verifier {
             element: element.name(),
             error,
             input: literals(overload, call),
-            bound: builtin.bound.ulp(element),
+            bound: builtin.limit(element),
             opencl,
             overloads: 0,
             count: 0,
             exhaustive: false,
             differs: None,
-            passed: if self.strict {
-                builtin.bound.admits(element, error)
-            } else {
-                error <= opencl
-            },
+            passed: if self.strict { builtin.admits(element, error) } else { error <= opencl },
         }
     }
 }

@@ -77,6 +77,8 @@ impl Verifier {
             features,
             llvm: 15,
             api: Default::default(),
+            accuracy: Default::default(),
+            ftz: false,
         };
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(

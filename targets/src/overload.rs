@@ -3,7 +3,7 @@
 use std::fmt;
 
 use gentype::record::Type;
-use gentype::{Access, Builtin, Scalar, Shape, Variant};
+use gentype::{Access, Accuracy, Builtin, Scalar, Shape, Variant};
 
 use crate::{AddressSpace, Formal, Pointee};
 
@@ -59,6 +59,12 @@ impl Overload {
     /// Every overload of every builtin.
     pub fn all() -> Vec<Self> {
         builtins::all().flat_map(Self::of).collect()
+    }
+
+    /// What stands for it in a tier.
+    pub fn in_tier(self, accuracy: Accuracy) -> Self {
+        let builtin = self.builtin.in_tier(accuracy);
+        Self { builtin, variant: builtin.variant(self.element()).unwrap_or(self.variant), ..self }
     }
 
     /// The name that a kernel calls. A width comes before the modifiers: `convert_int4_sat`.

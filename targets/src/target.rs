@@ -1,7 +1,7 @@
 //! What differs between targets, apart from the calling convention.
 
 use gentype::record::Type;
-use gentype::{Capability, Scalar};
+use gentype::{Accuracy, Capability, Scalar};
 
 use crate::{AddressSpace, Api, Routine};
 
@@ -120,6 +120,10 @@ pub struct Target {
     pub llvm: u32,
     /// Whose names the library defines.
     pub api: Api,
+    /// The tier of the library.
+    pub accuracy: Accuracy,
+    /// Whether the library itself asks for subnormal floats to be flushed.
+    pub ftz: bool,
 }
 
 impl Target {
@@ -136,6 +140,8 @@ impl Target {
             features: features.split_terminator(',').map(String::from).collect(),
             llvm,
             api: Api::default(),
+            accuracy: Accuracy::default(),
+            ftz: false,
         })
     }
 

@@ -118,7 +118,7 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
             assert_eq!(verify::first_difference(overload, inputs, results, native), None);
         } else {
             let error = verify::error(overload, inputs, results).unwrap();
-            assert!(builtin.bound.admits(element, error), "{overload}: {error} ULP");
+            assert!(builtin.admits(element, error), "{overload}: {error} ULP");
         }
     });
 }

@@ -43,6 +43,57 @@ pub const EXP: gentype::Polynomial = gentype::PerFormat {
     ],
 };
 
+/// `e^r = 1 + r P(r)`.
+pub const EXP_SPEC: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 1.54452 * 2^-24.
+        0.9999997019767761,
+        0.4999915063381195,
+        0.16667647659778595,
+        0.04189787432551384,
+        0.008289736695587635,
+    ],
+    double: &[
+        // Weighted error: 0.03322 * 2^-53.
+        1.0,
+        0.5000000000000011,
+        0.1666666666666646,
+        0.04166666666652852,
+        0.008333333333472775,
+        0.0013888888943812767,
+        0.00019841269542084395,
+        2.4801493029536924e-5,
+        2.75575612862393e-6,
+        2.7630251669134175e-7,
+        2.5006556477204308e-8,
+    ],
+};
+
+/// `e^r - 1 = r + r^2 P(r)`.
+pub const EXPM1_SPEC: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.22903 * 2^-24.
+        0.4999999701976776,
+        0.1666654646396637,
+        0.04166743531823158,
+        0.00836625974625349,
+        0.0013870660914108157,
+    ],
+    double: &[
+        // Weighted error: 0.16668 * 2^-53.
+        0.5000000000000006,
+        0.16666666666666646,
+        0.04166666666657611,
+        0.008333333333361828,
+        0.0013888888931458511,
+        0.00019841269767000054,
+        2.4801505519280528e-5,
+        2.7557372044359556e-6,
+        2.7625926596677757e-7,
+        2.5063322323803653e-8,
+    ],
+};
+
 /// `e^r - 1 = r + r^2/2 + r^3 P(r)`.
 pub const EXPM1: gentype::Polynomial = gentype::PerFormat {
     float: &[
@@ -69,7 +120,7 @@ pub const EXPM1: gentype::Polynomial = gentype::PerFormat {
 };
 
 /// `2^r = 1 + r P(r)`.
-pub const EXP2: gentype::Polynomial = gentype::PerFormat {
+pub const EXP2: gentype::Tiered = gentype::Tiered { precise: gentype::PerFormat {
     float: &[
         // Weighted error: 0.05019 * 2^-24.
         0.6931471824645996,
@@ -93,10 +144,33 @@ pub const EXP2: gentype::Polynomial = gentype::PerFormat {
         7.073232684209093e-9,
         4.438859807065069e-10,
     ],
-};
+}, spec: gentype::PerFormat {
+    float: &[
+        // Weighted error: 1.56308 * 2^-24.
+        0.6931470036506653,
+        0.24022246897220612,
+        0.0555071085691452,
+        0.009671291336417198,
+        0.0013269521296024323,
+    ],
+    double: &[
+        // Weighted error: 0.03668 * 2^-53.
+        0.6931471805599453,
+        0.24022650695910108,
+        0.05550410866482172,
+        0.009618129107601606,
+        0.0013333558146546385,
+        0.00015403530449033365,
+        1.5252733633905476e-5,
+        1.3215438837723441e-6,
+        1.0178160070076672e-7,
+        7.073232684209093e-9,
+        4.438859807065069e-10,
+    ],
+} };
 
 /// `sinh(r) = r + r^3 P(r^2)`.
-pub const SINH: gentype::Polynomial = gentype::PerFormat {
+pub const SINH: gentype::Tiered = gentype::Tiered { precise: gentype::PerFormat {
     float: &[
         // Weighted error: 0.00079 * 2^-24.
         0.1666666716337204,
@@ -111,7 +185,21 @@ pub const SINH: gentype::Polynomial = gentype::PerFormat {
         2.7557243454637068e-6,
         2.510931910835765e-8,
     ],
-};
+}, spec: gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.22489 * 2^-24.
+        0.1666654348373413,
+        0.008366542868316174,
+    ],
+    double: &[
+        // Weighted error: 0.00243 * 2^-53.
+        0.16666666666666677,
+        0.008333333333321386,
+        0.00019841269886814843,
+        2.7557243454637068e-6,
+        2.510931910835765e-8,
+    ],
+} };
 
 /// `cosh(r) = 1 + r^2 P(r^2)`.
 pub const COSH: gentype::Polynomial = gentype::PerFormat {

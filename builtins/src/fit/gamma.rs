@@ -7,7 +7,7 @@ pub const STIRLING_CONSTANT: gentype::Constant = gentype::PerFormat {
 };
 
 /// `log(gamma(y)) = (y - 1/2) (log(y) - 1) + STIRLING_CONSTANT + P(1/y^2) / y`.
-pub const STIRLING: gentype::Polynomial = gentype::PerFormat {
+pub const STIRLING: gentype::Tiered = gentype::Tiered { precise: gentype::PerFormat {
     float: &[
         // Weighted error: 0.00372 * 2^-24.
         0.0833333283662796,
@@ -35,7 +35,32 @@ pub const STIRLING: gentype::Polynomial = gentype::PerFormat {
         23.747418210286707,
         -10.931729214476746,
     ],
-};
+}, spec: gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.03813 * 2^-24.
+        0.08333329111337662,
+        -0.0027753273025155067,
+        0.0007540468359366059,
+        -0.0003327903978060931,
+    ],
+    double: &[
+        // Weighted error: 0.17134 * 2^-53.
+        0.08333333333333218,
+        -0.002777777777066034,
+        0.0007936506628235942,
+        -0.0005952267419036346,
+        0.0008411827262222902,
+        -0.0018991443762125537,
+        0.005994198727342404,
+        -0.02251946443571069,
+        0.08467265943419516,
+        -0.276187919235298,
+        0.7018330529681229,
+        -1.2598042230404183,
+        1.3988692477795814,
+        -0.7166922739429947,
+    ],
+} };
 
 /// `log(gamma(2 + t)) = t P(t)`.
 pub const LGAMMA: gentype::WidePolynomial = gentype::WidePolynomial { hi: gentype::PerFormat {
@@ -85,6 +110,42 @@ pub const LGAMMA: gentype::WidePolynomial = gentype::WidePolynomial { hi: gentyp
         1.465138312142135e-17,
     ],
 } };
+
+/// `log(gamma(2 + t)) = t P(t)`.
+pub const LGAMMA_SPEC: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.74255 * 2^-24.
+        0.42278432846069336,
+        0.32246702909469604,
+        -0.06735271960496902,
+        0.020581554621458054,
+        -0.007371106650680304,
+        0.0028784635942429304,
+        -0.0013014540309086442,
+        0.0005724128568544984,
+    ],
+    double: &[
+        // Weighted error: 0.17878 * 2^-53.
+        0.42278433509846713,
+        0.3224670334241132,
+        -0.06735230105319504,
+        0.020580808427787395,
+        -0.00738555102898617,
+        0.0028905103306093834,
+        -0.001192753899415456,
+        0.0005096695266456311,
+        -0.00022315500132649325,
+        9.945751948088777e-5,
+        -4.4923535081645946e-5,
+        2.0506769161935552e-5,
+        -9.457138629300421e-6,
+        4.3796376582863086e-6,
+        -1.972373156308421e-6,
+        9.315012038189653e-7,
+        -5.829091260015339e-7,
+        2.6816477744905807e-7,
+    ],
+};
 
 /// `sin(pi r) / pi = r P(r^2)`.
 pub const SINC: gentype::WidePolynomial = gentype::WidePolynomial { hi: gentype::PerFormat {

@@ -20,6 +20,22 @@ pub const LOG: gentype::Polynomial = gentype::PerFormat {
     ],
 };
 
+/// `log(1 + f) = f + f^2 P(f)`.
+pub const LOG_SPEC: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.51118 * 2^-24.
+        -0.49999991059303284,
+        0.33333951234817505,
+        -0.2500176727771759,
+        0.19961977005004883,
+        -0.1657063215970993,
+        0.14919906854629517,
+        -0.14305466413497925,
+        0.08723671734333038,
+    ],
+    double: &[],
+};
+
 /// `log2(e)`.
 pub const LOG2_E: gentype::Constant = gentype::PerFormat {
     float: gentype::Words { hi: 1.4426950216293335, lo: 1.925963033500011e-8, tail: -4.237339493363577e-16 },

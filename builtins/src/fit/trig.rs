@@ -25,6 +25,28 @@ pub const SIN: gentype::Polynomial = gentype::PerFormat {
     ],
 };
 
+/// The same up to a right angle.
+pub const SIN_SPEC: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.11280 * 2^-24.
+        -0.16666659712791443,
+        0.00833306647837162,
+        -0.00019809440709650517,
+        2.605140480227419e-6,
+    ],
+    double: &[
+        // Weighted error: 0.00298 * 2^-53.
+        -0.16666666666666666,
+        0.008333333333333203,
+        -0.0001984126984121051,
+        2.755731921115122e-6,
+        -2.5052106860722325e-8,
+        1.6058938595367438e-10,
+        -7.642952318039034e-13,
+        2.7206748550150195e-15,
+    ],
+};
+
 /// `cos(r) = 1 + r^2 P(r^2)`.
 pub const COS: gentype::Polynomial = gentype::PerFormat {
     float: &[
@@ -97,6 +119,29 @@ pub const SINPI: gentype::Polynomial = gentype::PerFormat {
     ],
 };
 
+/// `sin(pi r) = r (pi + r^2 P(r^2))`, up to `r = 1/2`.
+pub const SINPI_WHOLE: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.00398 * 2^-24.
+        -5.167712688446045,
+        2.5501604080200195,
+        -0.5992178916931152,
+        0.08189091086387634,
+        -0.006772353779524565,
+    ],
+    double: &[
+        // Weighted error: 0.00529 * 2^-53.
+        -5.167712780049969,
+        2.550164039877269,
+        -0.5992645293177656,
+        0.08214588655280688,
+        -0.007370430321749377,
+        0.0004662989048448076,
+        -2.1901171149624173e-5,
+        7.6738646302117e-7,
+    ],
+};
+
 /// `cos(pi r) = 1 + r^2 P(r^2)`.
 pub const COSPI: gentype::Polynomial = gentype::PerFormat {
     float: &[
@@ -121,35 +166,12 @@ pub const COSPI: gentype::Polynomial = gentype::PerFormat {
 /// `2/pi`, after a word of zeros.
 pub const TWO_OVER_PI: gentype::Table = gentype::Table { name: "two_over_pi", entries: gentype::PerFormat {
     float: &[
-        0x00000000,
-        0xa2f9836e,
-        0x4e441529,
-        0xfc2757d1,
-        0xf534ddc0,
-        0xdb629599,
-        0x3c439041,
-        0xfe5163ab,
+        &[0x00000000], &[0xa2f9836e], &[0x4e441529], &[0xfc2757d1], &[0xf534ddc0], &[0xdb629599], &[0x3c439041], &[0xfe5163ab],
     ],
     double: &[
-        0x0000000000000000,
-        0xa2f9836e4e441529,
-        0xfc2757d1f534ddc0,
-        0xdb6295993c439041,
-        0xfe5163abdebbc561,
-        0xb7246e3a424dd2e0,
-        0x06492eea09d1921c,
-        0xfe1deb1cb129a73e,
-        0xe88235f52ebb4484,
-        0xe99c7026b45f7e41,
-        0x3991d639835339f4,
-        0x9c845f8bbdf9283b,
-        0x1ff897ffde05980f,
-        0xef2f118b5a0a6d1f,
-        0x6d367ecf27cb09b7,
-        0x4f463f669e5fea2d,
-        0x7527bac7ebe5f17b,
-        0x3d0739f78a5292ea,
-        0x6bfb5fb11f8d5d08,
-        0x56033046fc7b6bab,
+        &[0x0000000000000000], &[0xa2f9836e4e441529], &[0xfc2757d1f534ddc0], &[0xdb6295993c439041], &[0xfe5163abdebbc561], &[0xb7246e3a424dd2e0],
+        &[0x06492eea09d1921c], &[0xfe1deb1cb129a73e], &[0xe88235f52ebb4484], &[0xe99c7026b45f7e41], &[0x3991d639835339f4], &[0x9c845f8bbdf9283b],
+        &[0x1ff897ffde05980f], &[0xef2f118b5a0a6d1f], &[0x6d367ecf27cb09b7], &[0x4f463f669e5fea2d], &[0x7527bac7ebe5f17b], &[0x3d0739f78a5292ea],
+        &[0x6bfb5fb11f8d5d08], &[0x56033046fc7b6bab],
     ],
 } };

@@ -1,6 +1,8 @@
 //! The inverse trigonometric functions. Each finds its angle as a double word, and then rounds it
 //! as radians or as half turns.
 
+use core::f64::consts::{FRAC_PI_2, PI};
+
 use gentype::{DoubleWord, Float, Mask, Value, cold, gentype};
 
 use super::exponent::ldexp;
@@ -10,6 +12,7 @@ gentype! {
     /// The inverse sine of `x`, in radians.
     fn asin(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-1.0..1.0],
         thresholds: [0.5, 1.0],
@@ -26,6 +29,7 @@ gentype! {
     /// The inverse cosine of `x`, in radians.
     fn acos(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-1.0..1.0],
         thresholds: [0.5, 1.0],
@@ -42,6 +46,7 @@ gentype! {
     /// The inverse tangent of `x`, in radians.
     fn atan(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 5.0, 5.0],
         ordinary: [-10.0..10.0],
         thresholds: [0.5, 1.0, 2.0],
@@ -58,6 +63,7 @@ gentype! {
     /// The angle of the point `(x, y)`, in radians.
     fn atan2(y: gentype, x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 6.0, 6.0],
         ordinary: [-10.0..10.0, -10.0..10.0],
     }
@@ -87,7 +93,12 @@ fn acospi<F: Float>(x: F) -> F {
 }
 
 fn atan<F: Float>(x: F) -> F {
-    arctangent(x.abs()).round().flip_sign(x.to_bits())
+    let angle = if F::is_precise() {
+        arctangent(x.abs()).round()
+    } else {
+        spec_angle(x.abs(), 1.0.into()).0
+    };
+    angle.flip_sign(x.to_bits())
 }
 
 fn atanpi<F: Float>(x: F) -> F {
@@ -95,7 +106,20 @@ fn atanpi<F: Float>(x: F) -> F {
 }
 
 fn atan2<F: Float>(y: F, x: F) -> F {
-    of_point(y, x, DoubleWord::round)
+    if F::is_precise() {
+        return of_point(y, x, DoubleWord::round);
+    }
+    let (angle, slope) = spec_angle(y.abs(), x.abs());
+    let angle = x.sign_bit().select(F::from(PI) - angle, angle);
+    slope.is_nan().rarely(|| of_any_point(y, x, DoubleWord::round), angle).flip_sign(y.to_bits())
+}
+
+/// For the spec tier: the angle of `(x, y)` in the first quadrant, and its slope to the nearer axis.
+fn spec_angle<F: Float>(y: F, x: F) -> (F, F) {
+    let steep = y.gt(x);
+    let t = y.at_most(x) / x.at_least(y);
+    let angle = (t * t * t).fma(fit::ATAN_SPEC.at(t * t), t);
+    (steep.select(F::from(FRAC_PI_2) - angle, angle), t)
 }
 
 fn atan2pi<F: Float>(y: F, x: F) -> F {
@@ -108,12 +132,19 @@ fn half_turns<F: Float>(angle: DoubleWord<F>) -> F {
 
 /// `offset + angle`, where `offset` is zero or the larger.
 fn turned<F: Float>(offset: DoubleWord<F>, angle: DoubleWord<F>) -> DoubleWord<F> {
-    DoubleWord::ordered_sum(offset.hi, angle.hi).plus_small(offset.lo + angle.lo)
+    match F::is_precise() {
+        true => DoubleWord::ordered_sum(offset.hi, angle.hi).plus_small(offset.lo + angle.lo),
+        false => (offset.hi + angle.round()).into(),
+    }
 }
 
 /// `asin(a)` up to `a = 1/2`. Above, where the mask is set, `acos(a) = 2 asin(sqrt((1 - a) / 2))`.
 fn lesser_angle<F: Float>(a: F) -> (DoubleWord<F>, F::Mask) {
     let (steep, half_gap) = (a.gt(0.5), a.fma(-0.5, 0.5));
+    if !F::is_precise() {
+        let (s, z) = (steep.select(a.fma(-2.0, 2.0).sqrt(), a), half_gap.at_most(a * a));
+        return ((s * z).fma(fit::ASIN.at(z), s).into(), steep);
+    }
     let (s, z) =
         steep.select((DoubleWord::from(half_gap).sqrt().scale(2.0), half_gap), (a.into(), a * a));
     (DoubleWord::new(s.hi, (s.hi * z).fma(fit::ASIN.at(z), s.lo)), steep)
@@ -158,11 +189,13 @@ fn of_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
     let limit = (F::EMAX - F::DIGITS) / 2 - 1;
     let moderate = |v: F| v.abs().gt(F::pow2(-limit)) & v.abs().lt(F::pow2(limit));
     let unusual = !(moderate(x) & (moderate(y) | y.eq(0.0)));
-    let scaled = || {
-        let (angle, exponent) = any_point(y, x);
-        ldexp(round(angle), exponent)
-    };
-    unusual.rarely(scaled, round(in_upper_half(y.abs(), x))).flip_sign(y.to_bits())
+    let usual = round(in_upper_half(y.abs(), x));
+    unusual.rarely(|| of_any_point(y, x, round), usual).flip_sign(y.to_bits())
+}
+
+fn of_any_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
+    let (angle, exponent) = any_point(y, x);
+    ldexp(round(angle), exponent)
 }
 
 fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {

@@ -8,6 +8,7 @@ gentype! {
     /// The inverse hyperbolic sine of `x`.
     fn asinh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-10.0..10.0],
         // The first step of the logarithm's k, where 1 + x^2 changes shape, and `huge`.
@@ -17,6 +18,7 @@ gentype! {
     /// The inverse hyperbolic cosine of `x`.
     fn acosh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [1.0..20.0],
         thresholds: [1.0, 1.06066, 4096.0, 4194304.0, 2251799813685248.0],
@@ -25,6 +27,7 @@ gentype! {
     /// The inverse hyperbolic tangent of `x`.
     fn atanh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 5.0, 5.0],
         ordinary: [-0.99..0.99],
         thresholds: [0.171573, 0.5, 1.0],
@@ -39,16 +42,24 @@ fn huge<F: Float>() -> f64 {
 /// `asinh(x) = log(x + sqrt(x^2 + 1))`.
 fn asinh<F: Float>(x: F) -> F {
     let a = x.abs();
-    let root = (DoubleWord::product(a, a) + F::from(1.0)).sqrt();
-    let y = DoubleWord::ordered_sum(a, root.hi - 1.0).plus_small(root.lo);
+    let y = if F::is_precise() {
+        let root = (DoubleWord::product(a, a) + F::from(1.0)).sqrt();
+        DoubleWord::ordered_sum(a, root.hi - 1.0).plus_small(root.lo)
+    } else {
+        a.fma(a / (a.fma(a, 1.0).sqrt() + 1.0), a).into()
+    };
     a.ge(huge::<F>()).rarely(|| log_times_pow2(a, 1.0), log1p_wide(y)).flip_sign(x.to_bits())
 }
 
 /// `acosh(x) = log(x + sqrt(x^2 - 1))`.
 fn acosh<F: Float>(x: F) -> F {
-    let square = DoubleWord::product(x, x);
-    let root = DoubleWord::new(square.hi - 1.0, square.lo).normalize().sqrt();
-    let y = DoubleWord::ordered_sum(root.hi, x - 1.0).plus_small(root.lo);
+    let y = if F::is_precise() {
+        let square = DoubleWord::product(x, x);
+        let root = DoubleWord::new(square.hi - 1.0, square.lo).normalize().sqrt();
+        DoubleWord::ordered_sum(root.hi, x - 1.0).plus_small(root.lo)
+    } else {
+        (x.fma(x, -1.0).sqrt() + (x - 1.0)).into()
+    };
     let unusual = x.lt(1.0) | x.ge(huge::<F>());
     unusual.rarely(|| x.lt(1.0).select(F::from(f64::NAN), log_times_pow2(x, 1.0)), log1p_wide(y))
 }
@@ -56,7 +67,8 @@ fn acosh<F: Float>(x: F) -> F {
 /// `atanh(x) = log(1 + 2x / (1 - x)) / 2`.
 fn atanh<F: Float>(x: F) -> F {
     let a = x.abs();
-    let y = DoubleWord::from(a + a) / DoubleWord::ordered_sum(1.0.into(), -a);
+    let gap = DoubleWord::ordered_sum(1.0.into(), -a);
+    let y = if F::is_precise() { DoubleWord::from(a + a) / gap } else { ((a + a) / gap.hi).into() };
     let special = a.eq(1.0).select(F::from(f64::INFINITY), f64::NAN);
     a.lt(1.0).select(log1p_wide(y) * 0.5, special).flip_sign(x.to_bits())
 }

@@ -1,6 +1,6 @@
 //! The error functions.
 
-use gentype::{DoubleWord, Float, Mask, PerFormat, gentype};
+use gentype::{DoubleWord, Float, Mask, PerFormat, Scalar, cold, gentype};
 
 use super::exp::{exp_unscaled, exp_wider};
 use crate::fit;
@@ -9,18 +9,20 @@ gentype! {
     /// The error function of `x`.
     fn erf(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [-4.0..4.0],
-        thresholds: [SPLIT, SATURATION.float, SATURATION.double],
+        thresholds: [0.5 / STEPS, 1.5 / STEPS, 0.477, SPLIT, SATURATION.float, SATURATION.double],
     }
 
     /// One less the error function of `x`.
     fn erfc(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [-2.0..9.0],
-        // The middle of the polynomial; then where results turn subnormal and vanish.
-        thresholds: [2.0, 9.1945, 10.0542, 26.543, 27.226],
+        // The first and the last step of the table; then where results turn subnormal and vanish.
+        thresholds: [0.5 / STEPS, LAST_NODE, 9.1945, 10.0542, 26.543, 27.226],
     }
 }
 
@@ -29,27 +31,98 @@ const SPLIT: f64 = 13.0 / 16.0;
 /// From here on `erf` rounds to 1.
 const SATURATION: PerFormat<f64> = PerFormat { float: 4.0, double: 6.0 };
 
-/// A series for small `x`, and `1 - erfc(x)` for the others, with `log(erfc)` as a polynomial.
+/// The table has so many nodes for each unit.
+const STEPS: f64 = 64.0;
+/// Its last node, where `erfc` of a float has rounded to 0.
+const LAST_NODE: f64 = 10.25;
+/// The factor that undoes its scaling.
+const TABLE_UNIT: PerFormat<f64> = PerFormat { float: 1.0 / (1_u128 << 64) as f64, double: 1.0 };
+/// From here on `erfc` rounds to 0.
+const UNDERFLOW: PerFormat<f64> = PerFormat { float: LAST_NODE, double: 27.5 };
+
+/// A double's polynomials would take twice as long as the table.
 fn erf<F: Float>(x: F) -> F {
-    let magnitude = x.abs().at_most(SATURATION.of::<F>());
-    let small = magnitude.fma(fit::ERF_SMALL.at(magnitude * magnitude), magnitude);
-
-    let (mantissa, exponent) = exp_unscaled(fit::ERF_LARGE.at(magnitude - SPLIT));
-    let large = mantissa.scale_normal(exponent).fma(-0.25, 1.0);
-
-    magnitude.gt(SPLIT).select(large, small).flip_sign(x.to_bits())
+    let a = x.abs().at_most(SATURATION.of::<F>());
+    if F::TYPE == Scalar::Float { erf_by_polynomials(a) } else { erf_by_table(a) }
+        .flip_sign(x.to_bits())
 }
 
-/// From here on `erfc` rounds to 0.
-const UNDERFLOW: PerFormat<f64> = PerFormat { float: 10.25, double: 27.5 };
+/// A series for small `a`, and `1 - erfc(a)` for the others, with `log(erfc)` as a polynomial.
+fn erf_by_polynomials<F: Float>(a: F) -> F {
+    let small = a.fma(fit::ERF_SMALL.at(a * a), a);
+    let (mantissa, exponent) = exp_unscaled(fit::ERF_LARGE.at(a - SPLIT));
+    a.gt(SPLIT).select(mantissa.scale_normal(exponent).fma(-0.25, 1.0), small)
+}
 
-/// `erfc(x) = e^(-x^2) P(t) / (x + 2)` for `x >= 0`, where `t = (x - 2) / (x + 2)` maps the whole
-/// half line to the range of one polynomial. For negative `x`, `erfc(x) = 2 - erfc(-x)`.
+fn erf_by_table<F: Float>(a: F) -> F {
+    let Step { erfc, slope, d, excess } = Step::to(a);
+    if !F::is_precise() {
+        return (slope * d).fma(excess, slope.fma(d, F::from(1.0) - erfc.hi - erfc.lo));
+    }
+    let node = DoubleWord::ordered_sum(1.0.into(), -erfc.hi);
+    let linear = DoubleWord::ordered_fma(node.hi, slope, d);
+    linear.hi + (slope * d).fma(excess, linear.lo + (node.lo - erfc.lo))
+}
+
+/// For negative `x`, `erfc(x) = 2 - erfc(-x)`.
 fn erfc<F: Float>(x: F) -> F {
-    let a = x.abs().at_most(UNDERFLOW.of::<F>());
-    let inverse = DoubleWord::from(F::from(1.0)) / DoubleWord::sum(a, 2.0.into());
-    let t = inverse.scale(-4.0) + F::from(1.0);
-    let (gaussian, exponent) = exp_wider(DoubleWord::product(-a, a));
-    let tail = (fit::ERFC.at(t) * inverse * gaussian).round().scale_in_halves(exponent);
-    x.lt(0.0).select(F::from(2.0) - tail, tail)
+    let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE));
+    let mean = d.fma(excess, d);
+    let tail = if F::is_precise() {
+        erfc.hi + slope.fma(-mean, erfc.lo)
+    } else {
+        slope.fma(-mean, erfc.hi)
+    };
+    let tail = tail * TABLE_UNIT.of::<F>();
+    let result = x.lt(0.0).select(F::from(2.0) - tail, tail);
+    match UNDERFLOW.of::<F>() > LAST_NODE {
+        true => x.gt(LAST_NODE).rarely(|| cold!(erfc_beyond_table(x)), result),
+        false => result,
+    }
+}
+
+fn erfc_beyond_table<F: Float>(x: F) -> F {
+    let a = x.at_most(UNDERFLOW.of::<F>());
+    times_gaussian(erfcx_wide(a.into()), DoubleWord::product(-a, a))
+}
+
+/// From the nearest node `r`: `erfc(r + d) = erfc - slope d (1 + excess)`.
+struct Step<F> {
+    erfc: DoubleWord<F>,
+    slope: F,
+    d: F,
+    excess: F,
+}
+
+impl<F: Float> Step<F> {
+    /// On the way the slope changes by the factor `e^(-2ut - zt^2)`, where `u = r d`, `z = d^2`
+    /// and `t` goes from 0 to 1.
+    fn to(a: F) -> Self {
+        let rounder = F::from(F::ROUNDER / STEPS);
+        let (row, r) = (
+            fit::ERFC_NODES.row::<F>((a + rounder).to_bits() - rounder.to_bits()),
+            a + rounder - rounder,
+        );
+        let d = a - r;
+        let (u, z) = (r * d, d * d);
+        let higher = [fit::ERFC_MEAN_3, fit::ERFC_MEAN_2, fit::ERFC_MEAN_1].into_iter();
+        let higher =
+            higher.filter(|factor| !factor.of::<F>().is_empty()).map(|factor| factor.at(u));
+        let higher = higher.reduce(|sum, factor| sum.fma(z, factor)).expect("each format has one");
+        let excess = higher.fma(z, u * fit::ERFC_MEAN_0.at(u));
+        Self { erfc: DoubleWord::new(row(0), row(1)), slope: row(2), d, excess }
+    }
+}
+
+/// `e^(a^2) erfc(a) = P(t) / (a + 2)`, where `t = (a - 2) / (a + 2)` maps the whole half line to the
+/// range of one polynomial. The reciprocal of `a + 2` must be far from underflow.
+pub fn erfcx_wide<F: Float>(a: DoubleWord<F>) -> DoubleWord<F> {
+    let inverse = DoubleWord::from(F::from(1.0)) / (a + F::from(2.0));
+    fit::ERFCX.at(inverse.scale(-4.0) + F::from(1.0)) * inverse
+}
+
+/// `factor * e^exponent`, rounded.
+pub fn times_gaussian<F: Float>(factor: DoubleWord<F>, exponent: DoubleWord<F>) -> F {
+    let (mantissa, k) = exp_wider(exponent);
+    (factor * mantissa).round().scale_in_halves(k)
 }

@@ -10,6 +10,7 @@ gentype! {
     /// `e` to the power `x`.
     fn exp(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [-20.0..20.0],
         // The first step of k; then where results turn subnormal, overflow and vanish.
@@ -19,6 +20,7 @@ gentype! {
     /// 2 to the power `x`.
     fn exp2(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [-30.0..30.0],
         thresholds: [0.5, 126.0, 128.0, 150.0, 1022.0, 1024.0, 1075.0],
@@ -27,6 +29,7 @@ gentype! {
     /// 10 to the power `x`.
     fn exp10(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [-10.0..10.0],
         thresholds: [LOG10_2 / 2.0, 37.9298, 38.5318, 45.1545, 307.653, 308.255, 323.607],
@@ -35,6 +38,7 @@ gentype! {
     /// `e` to the power `x`, less 1.
     fn expm1(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [-5.0..5.0],
         thresholds: [LN_2 / 2.0, 24.5 * LN_2, 53.5 * LN_2, 88.7228, 709.783],
@@ -60,7 +64,8 @@ fn exp10<F: Float>(x: F) -> F {
     let x = confine_exponent(x, LOG10_2);
     let (k, exponent) = x.round_product(LOG2_10);
     let exact = k.fma(-log10_2.hi, x);
-    let r = exact.fma(ln_10.hi, exact.fma(ln_10.lo, k * (-log10_2.lo * LN_10)));
+    let small = k * (-log10_2.lo * LN_10);
+    let r = exact.fma(ln_10.hi, if F::is_precise() { exact.fma(ln_10.lo, small) } else { small });
     exp_reduced(r).scale_in_halves(exponent)
 }
 
@@ -80,27 +85,46 @@ pub fn confine_exponent<F: Float>(x: F, octave: f64) -> F {
 
 /// `e^r` and `k`.
 pub fn exp_unscaled<F: Float>(x: F) -> (F, F::Int) {
+    let (r, exponent) = reduce_rounded(x);
+    (exp_reduced(r), exponent)
+}
+
+/// `r`, rounded, and `k`.
+fn reduce_rounded<F: Float>(x: F) -> (F, F::Int) {
     let ln_2 = fit::LN_2.of::<F>();
     let (k, exponent) = x.round_product(LOG2_E);
-    (exp_reduced(k.fma(-ln_2.lo, k.fma(-ln_2.hi, x))), exponent)
+    (k.fma(-ln_2.lo, k.fma(-ln_2.hi, x)), exponent)
 }
 
 fn exp_reduced<F: Float>(r: F) -> F {
-    fit::EXP.at(r).fma(r, 1.0).fma(r, 1.0)
+    if F::is_precise() { fit::EXP.at(r).fma(r, 1.0) } else { fit::EXP_SPEC.at(r) }.fma(r, 1.0)
 }
 
 /// `r`, not normalized, and `k`.
-pub fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
+fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let ln_2 = fit::LN_2.of::<F>();
     let (k, exponent) = x.hi.round_product(LOG2_E);
     // The first word is exact: it is small, and a multiple of the ULP of x or of ln 2.
     (DoubleWord::new(k.fma(-ln_2.hi, x.hi), k.fma(-ln_2.lo, x.lo)), exponent)
 }
 
-/// `e^r` with three bits to spare, and `k`.
+/// `r`, normalized, and `k`. Only the precise tier has the second word.
+pub fn reduce_single<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
+    if F::is_precise() {
+        let (r, exponent) = reduce(x.into());
+        return (r.normalize(), exponent);
+    }
+    let (r, exponent) = reduce_rounded(x);
+    (r.into(), exponent)
+}
+
+/// `e^r`, in the precise tier with three bits to spare, and `k`.
 pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let (wide, exponent) = reduce(x);
     let r = wide.round();
+    if !F::is_precise() {
+        return (exp_reduced(r).into(), exponent);
+    }
     let tail = (r * r).fma(fit::EXP.at(r), wide.lo);
     (DoubleWord::ordered_sum(1.0.into(), wide.hi).plus_small(tail), exponent)
 }
@@ -108,14 +132,19 @@ pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
 /// `e^r` with five bits to spare, normalized, and `k`.
 pub fn exp_wider<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let (r, exponent) = reduce(x);
-    let excess = expm1_reduced(r);
+    let excess = expm1_reduced(r.normalize());
     (DoubleWord::ordered_sum(1.0.into(), excess.hi).plus_small(excess.lo).normalize(), exponent)
 }
 
 /// `e^r - 2^-k`, `2^-k` and `k`, for `k` from `EMIN` on.
 pub fn expm1_unscaled<F: Float>(x: F) -> (DoubleWord<F>, F, F::Int) {
-    let (r, exponent) = reduce(x.into());
-    let (excess, unit) = (expm1_reduced(r), F::pow2(-exponent.at_most(-F::EMIN)));
+    let (r, exponent) = reduce_single(x);
+    let unit = F::pow2(-exponent.at_most(-F::EMIN));
+    if !F::is_precise() {
+        let excess = (r.hi * r.hi).fma(fit::EXPM1_SPEC.at(r.hi), r.hi);
+        return ((excess + (F::from(1.0) - unit)).into(), unit, exponent);
+    }
+    let excess = expm1_reduced(r);
     // 1 - 2^-k is zero or outweighs the excess. Where 2^-k is so large that the 1 is lost, the
     // result is within a ULP of -1.
     let offset = DoubleWord::ordered_sum(1.0.into(), -unit);
@@ -126,9 +155,9 @@ pub fn expm1_unscaled<F: Float>(x: F) -> (DoubleWord<F>, F, F::Int) {
     )
 }
 
-/// `e^r - 1`, whose terms up to the second order are exact.
+/// `e^r - 1`, for a normalized `r`. The terms up to the second order are exact.
 fn expm1_reduced<F: Float>(r: DoubleWord<F>) -> DoubleWord<F> {
-    let DoubleWord { hi: r, lo: error } = r.normalize();
+    let DoubleWord { hi: r, lo: error } = r;
     let leading = DoubleWord::ordered_fma(r, r * 0.5, r);
     let small = error.fma(leading.hi, error) + leading.lo;
     DoubleWord::new(leading.hi, (r * r * r).fma(fit::EXPM1.at(r), small))

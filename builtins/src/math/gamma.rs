@@ -2,8 +2,8 @@
 
 use gentype::{Direction, DoubleWord, Float, Mask, PerFormat, cold, gentype};
 
-use super::exp::exp_wider;
-use super::log::{log_wide, reduce};
+use super::exp::{exp_wide, exp_wider};
+use super::log::{log_wide, natural, reduce};
 use super::pow::log_of_any;
 use crate::fit;
 
@@ -11,6 +11,7 @@ gentype! {
     /// The gamma function of `x`.
     fn tgamma(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.1..30.0],
         // Where results overflow, and for negative x vanish.
@@ -20,6 +21,7 @@ gentype! {
     /// The logarithm of the magnitude of the gamma function of `x`.
     fn lgamma(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [f64::INFINITY; 3],
         ordinary: [0.1..30.0],
         // Where the algorithm changes, the zeros, and overflow.
@@ -29,6 +31,7 @@ gentype! {
     /// `lgamma` of `x`; the gamma function's sign, or 0 at a pole, goes to `signp`.
     fn lgamma_r(x: gentype; signp: *intn) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [f64::INFINITY; 3],
         ordinary: [0.1..30.0],
         // Where the algorithm changes, the zeros, and overflow.
@@ -47,8 +50,14 @@ fn tiny<F: Float>() -> f64 {
 /// `gamma(x) = gamma(x + 2) / (x (x + 1))`, which puts every positive `x` within Stirling's reach.
 fn tgamma<F: Float>(x: F) -> F {
     let a = x.at_most(OUT_OF_RANGE.of::<F>());
-    let (mantissa, exponent) = exp_wider(log_gamma_two_on(a));
-    let usual = (mantissa / rising(a)).round().scale_in_halves(exponent);
+    let (mantissa, exponent) = if F::is_precise() {
+        let (mantissa, exponent) = exp_wider(log_gamma_two_on(a));
+        ((mantissa / rising(a)).round(), exponent)
+    } else {
+        let (mantissa, exponent) = exp_wide(log_gamma_two_on(a));
+        (mantissa.hi / a.fma(a, a), exponent)
+    };
+    let usual = mantissa.scale_in_halves(exponent);
     x.lt(tiny::<F>()).rarely(|| cold!(tgamma_reflected(x)), usual)
 }
 
@@ -66,7 +75,8 @@ fn tgamma_reflected<F: Float>(x: F) -> F {
 fn lgamma<F: Float>(x: F) -> F {
     // The terms of Stirling's formula overflow a little before their sum does.
     let unusual = x.lt(tiny::<F>()) | x.gt(F::pow2(F::EMAX - 16));
-    unusual.rarely(|| cold!(lgamma_unusual(x)), log_gamma(x).round())
+    let usual = if F::is_precise() { log_gamma(x).round() } else { spec_log_gamma(x) };
+    unusual.rarely(|| cold!(lgamma_unusual(x)), usual)
 }
 
 fn lgamma_unusual<F: Float>(x: F) -> F {
@@ -131,14 +141,27 @@ fn log_gamma_two_on<F: Float>(x: F) -> DoubleWord<F> {
     DoubleWord::new(sum.hi, y.lo.fma(digamma, sum.lo))
 }
 
-/// `log(gamma(x))` for a moderate, positive `x`. Below 5/2, where it has its zeros, it comes from a
-/// series around 2 and the recurrence. Either way it takes one logarithm.
+/// `log(gamma(x))` for a moderate, positive `x`.
 fn log_gamma<F: Float>(x: F) -> DoubleWord<F> {
-    let (two_steps, one_step, large) = (x.lt(0.5), x.lt(1.5), x.ge(2.5));
-    let argument = two_steps.select(rising(x), (one_step | large).select(x, 1.0));
+    let (large, argument, t) = recurrence(x);
     let (log, inverse) = (log_wide(reduce(argument.hi)), F::from(1.0) / argument.hi);
-
-    let t = two_steps.select(x, x - one_step.select(F::from(1.0), 2.0));
     let series = fit::LGAMMA.at(t.into()) * t;
     large.select(stirling(x, log, inverse), series + -log.plus_small(argument.lo * inverse))
+}
+
+/// The same in single words.
+fn spec_log_gamma<F: Float>(x: F) -> F {
+    let (large, argument, t) = recurrence(x);
+    let (log, inverse) = (natural(reduce(argument.hi)), F::from(1.0) / x);
+    let small =
+        inverse.fma(fit::STIRLING.at(inverse * inverse), fit::STIRLING_CONSTANT.of::<F>().hi);
+    large.select((log - 1.0).fma(x - 0.5, small), fit::LGAMMA_SPEC.at(t).fma(t, -log))
+}
+
+/// Below 5/2, where `log(gamma(x))` has its zeros, it is a series in `t` around 2, less a logarithm.
+/// Stirling's formula for a large `x` takes one too. Gives which it is, its argument, and `t`.
+fn recurrence<F: Float>(x: F) -> (F::Mask, DoubleWord<F>, F) {
+    let (two_steps, one_step, large) = (x.lt(0.5), x.lt(1.5), x.ge(2.5));
+    let argument = two_steps.select(rising(x), (one_step | large).select(x, 1.0));
+    (large, argument, two_steps.select(x, x - one_step.select(F::from(1.0), 2.0)))
 }

@@ -2,12 +2,12 @@
 
 use core::f64::consts::{FRAC_1_PI, LN_2, LOG2_10, LOG2_E, LOG10_2};
 
-use gentype::{Estimate, Float, Mask, cold, gentype};
+use gentype::{Estimate, Float, Mask, gentype};
 
 use super::exp::confine_exponent;
 use super::log::{Reduced, logarithm};
-use super::reduce::HUGE;
-use super::trig::sincos as precise_sincos;
+use super::reduce::less_right_angles;
+use super::trig::{huge_sincos, is_huge};
 use crate::fit;
 
 gentype! {
@@ -172,7 +172,7 @@ pub fn half_sin<F: Float>(x: F) -> F {
     let sine =
         sine_less_right_angles(x, half_turns + half_turns).flip_sign(half_turns << (F::BITS - 1));
     // A zero keeps its sign.
-    is_huge(x).rarely(|| precisely(x).0, x.eq(0.0).select(x, sine))
+    is_huge(x).rarely(|| huge_sincos(x).0, x.eq(0.0).select(x, sine))
 }
 
 /// `cos(x) = sin(x + pi/2)`, and each further half turn changes the sign.
@@ -180,7 +180,7 @@ pub fn half_cos<F: Float>(x: F) -> F {
     let (_, half_turns) = x.mad(FRAC_1_PI, 0.5).round_small();
     let sine = sine_less_right_angles(x, half_turns + half_turns - 1);
     is_huge(x).rarely(
-        || precisely(x).1,
+        || huge_sincos(x).1,
         x.eq(0.0).select(F::from(1.0), sine.flip_sign(half_turns << (F::BITS - 1))),
     )
 }
@@ -189,18 +189,9 @@ pub fn half_tan<F: Float>(x: F) -> F {
     half_divide(half_sin(x), half_cos(x))
 }
 
-fn is_huge<F: Float>(x: F) -> F::Mask {
-    x.abs().gt(HUGE.of::<F>())
-}
-
-fn precisely<F: Float>(x: F) -> (F, F) {
-    cold!(precise_sincos(x))
-}
-
 /// `sin(x - n pi/2)`, where that angle is at most a right one.
 fn sine_less_right_angles<F: Float>(x: F, n: F::Int) -> F {
-    let (half_pi, n) = (fit::HALF_PI.of::<F>(), F::from_small_int(n));
-    let r = n.fma(-half_pi.tail, n.fma(-half_pi.lo, n.fma(-half_pi.hi, x)));
+    let r = less_right_angles(x, F::from_small_int(n));
     match r.estimate(Estimate::Sin) {
         // Below this the angle itself is closer than the hardware.
         Some(estimate) => r.abs().lt(1.0 / 64.0).select(r, estimate),

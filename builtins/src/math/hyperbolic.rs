@@ -4,13 +4,14 @@ use core::f64::consts::LN_2;
 
 use gentype::{DoubleWord, Float, Value, gentype};
 
-use super::exp::{confine_exponent, expm1_unscaled, reduce};
+use super::exp::{confine_exponent, expm1_unscaled, reduce_single};
 use crate::fit;
 
 gentype! {
     /// The hyperbolic sine of `x`.
     fn sinh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-10.0..10.0],
         // The first step of k, the one where e^-x falls below a ULP, and overflow.
@@ -20,6 +21,7 @@ gentype! {
     /// The hyperbolic cosine of `x`.
     fn cosh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-10.0..10.0],
         thresholds: [LN_2 / 2.0, 11.5 * LN_2, 26.5 * LN_2, 89.41598, 710.4758600739],
@@ -28,6 +30,7 @@ gentype! {
     /// The hyperbolic tangent of `x`.
     fn tanh(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 5.0, 5.0],
         ordinary: [-5.0..5.0],
         thresholds: [LN_2 / 4.0, 13.0 * LN_2, 27.5 * LN_2],
@@ -47,22 +50,29 @@ fn tanh<F: Float>(x: F) -> F {
     // Further up the result rounds to 1.
     let doubled = (x.abs() * 2.0).at_most((F::DIGITS + 4) as f64 * LN_2);
     let (m, unit, _) = expm1_unscaled(doubled);
-    let m = m.normalize();
-    (m / (m + (unit + unit))).round().flip_sign(x.to_bits())
+    let quotient = match F::is_precise() {
+        true => (m.normalize() / (m.normalize() + (unit + unit))).round(),
+        false => m.hi / unit.fma(2.0, m.hi),
+    };
+    quotient.flip_sign(x.to_bits())
 }
 
 /// `(e^x + sign * e^-x) / 2` for `x >= 0`. With `x = k ln 2 + r` and `t = sign * 4^-k` that is
 /// `2^(k-1) ((1 + t) cosh r + (1 - t) sinh r)`, which needs no division and does not overflow early.
 fn half_sum<F: Float>(x: F, sign: f64) -> F {
-    let (r, k) = reduce(confine_exponent(x, LN_2).into());
-    let DoubleWord { hi: r, lo: error } = r.normalize();
+    let (DoubleWord { hi: r, lo: error }, k) = reduce_single(confine_exponent(x, LN_2));
+    let (t, z) = (F::pow2(-(k + k).at_most(-F::EMIN)), r * r);
+    if !F::is_precise() {
+        let (even, odd) = (t * sign + 1.0, t * -sign + 1.0);
+        let tail = (odd * r).fma(fit::SINH.at(z), even * fit::COSH.at(z));
+        return z.fma(tail, odd.fma(r, even)).scale_in_halves(k - 1);
+    }
 
     // What 1 + t cannot hold enters by itself, times e^-r, which is near enough 1 - r.
-    let t = F::pow2(-(k + k).at_most(-F::EMIN));
     let held = t + 1.0 - 1.0;
     let (even, odd, lost) = (held * sign + 1.0, held * -sign + 1.0, (t - held) * sign);
 
-    let (leading, z) = (DoubleWord::ordered_fma(even, odd, r), r * r);
+    let leading = DoubleWord::ordered_fma(even, odd, r);
     let small = odd.fma((r * z).fma(fit::SINH.at(z), error), lost.fma(-r, lost) + leading.lo);
     let tail = (even * z).fma(fit::COSH.at(z), small);
     (leading.hi + tail).scale_in_halves(k - 1)

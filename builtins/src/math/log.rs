@@ -1,8 +1,8 @@
 //! The logarithms.
 
-use core::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
+use core::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E, SQRT_2};
 
-use gentype::{DoubleWord, Float, Int, Mask, cold, gentype};
+use gentype::{DoubleWord, Float, Int, Mask, Scalar, cold, gentype};
 
 use crate::fit;
 
@@ -10,6 +10,7 @@ gentype! {
     /// The natural logarithm of `x`.
     fn log(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [0.001..1000.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -18,6 +19,7 @@ gentype! {
     /// The logarithm of `x` to the base 2.
     fn log2(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [0.001..1000.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -26,6 +28,7 @@ gentype! {
     /// The logarithm of `x` to the base 10.
     fn log10(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 3.0, 3.0],
         ordinary: [0.001..1000.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -46,18 +49,19 @@ fn log<F: Float>(x: F) -> F {
 }
 
 fn log2<F: Float>(x: F) -> F {
-    logarithm(x, |Reduced { k, f }| {
-        log_mantissa(f).mul_add_to(fit::LOG2_E.double_word(), k).round()
+    logarithm(x, |Reduced { k, f }| match F::is_precise() {
+        true => log_mantissa(f).mul_add_to(fit::LOG2_E.double_word(), k).round(),
+        false => plus_excess(f, f).fma(LOG2_E, k),
     })
 }
 
 fn log10<F: Float>(x: F) -> F {
     logarithm(x, |Reduced { k, f }| {
-        let whole = fit::LOG10_2.double_word() * k;
-        log_mantissa(f)
-            .mul_add_to(fit::LOG10_E.double_word(), whole.hi)
-            .plus_small(whole.lo)
-            .round()
+        let (whole, factor) = (fit::LOG10_2.double_word() * k, fit::LOG10_E.double_word());
+        match F::is_precise() {
+            true => log_mantissa(f).mul_add_to(factor, whole.hi).plus_small(whole.lo).round(),
+            false => plus_excess(f, f).fma(factor.hi, whole.hi),
+        }
     })
 }
 
@@ -116,11 +120,28 @@ fn third_order<F: Float>(f: F, small: F) -> F {
     s.fma((f * 0.5).fma(f, z * fit::LOG.at(z)), small)
 }
 
-fn natural<F: Float>(reduced: Reduced<F>) -> F {
-    natural_plus(reduced, (-0.0).into())
+/// `addend + log(1 + f) - f`, for the spec tier. A float is spared the division, but the series in
+/// `f` itself is too long for a double.
+fn plus_excess<F: Float>(f: F, addend: F) -> F {
+    if F::TYPE == Scalar::Float {
+        return (f * f).fma(fit::LOG_SPEC.at(f), addend);
+    }
+    let s = f / (f + 2.0);
+    s.fma((s * s).fma(fit::LOG.at(s * s), -f), addend)
+}
+
+pub fn natural<F: Float>(reduced @ Reduced { k, f }: Reduced<F>) -> F {
+    if F::is_precise() {
+        natural_plus(reduced, (-0.0).into())
+    } else {
+        plus_excess(f, k.fma(LN_2, f))
+    }
 }
 
 fn natural_plus<F: Float>(Reduced { k, f }: Reduced<F>, small: F) -> F {
+    if !F::is_precise() {
+        return k.fma(LN_2, f) + plus_excess(f, small);
+    }
     let ln_2 = fit::LN_2.of::<F>();
     k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third_order(f, k.fma(ln_2.lo, small))))
 }

@@ -14,6 +14,7 @@ gentype! {
     /// `x` to the power `y`.
     fn pow(x: gentype, y: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..30.0, -10.0..10.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -22,6 +23,7 @@ gentype! {
     /// `x` to the power `y`, as `exp(y * log(x))` defines it.
     fn powr(x: gentype, y: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..30.0, -10.0..10.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -30,6 +32,7 @@ gentype! {
     /// `x` to the integer power `n`.
     fn pown(x: gentype, n: intn) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [-30.0..30.0, -8.0..8.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
@@ -38,6 +41,7 @@ gentype! {
     /// `x` to the power `1 / n`.
     fn rootn(x: gentype, n: intn) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..1000.0, 1.0..10.0],
         thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],

@@ -27,10 +27,19 @@ fn cody_waite<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
     let (q, quadrant) = x.round_product(FRAC_2_PI);
     // Exact: it is below 1, and a multiple of half the ULP of pi/2.
     let rest = q.fma(-half_pi.hi, x);
+    if !F::is_precise() {
+        return (less_right_angles(x, q).into(), quadrant);
+    }
     // Rounding the product first makes `rest - hi` exact, however much cancels.
     let hi = rest - q * half_pi.lo;
     let lo = q.fma(-half_pi.tail, q.fma(-half_pi.lo, rest - hi));
     (DoubleWord::new(hi, lo), quadrant)
+}
+
+/// `x - q * pi/2` in one word, where that is at most a right angle.
+pub fn less_right_angles<F: Float>(x: F, q: F) -> F {
+    let half_pi = fit::HALF_PI.of::<F>();
+    q.fma(-half_pi.tail, q.fma(-half_pi.lo, q.fma(-half_pi.hi, x)))
 }
 
 /// Multiplies by `2/pi` in fixed point, skipping the digits that only add multiples of 4.
@@ -42,7 +51,7 @@ fn payne_hanek<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
     // Three words of 2^e * 2/pi, starting two bits before its point.
     let start = e + (F::BITS - 2);
     let (index, shift) = (start.shr_unsigned(i64::from(F::BITS.ilog2())), start & (F::BITS - 1));
-    let words = [0, 1, 2, 3].map(|i| fit::TWO_OVER_PI.get::<F>(index + i));
+    let words = [0, 1, 2, 3].map(|i| fit::TWO_OVER_PI.words::<F>(index + i)(0));
     let [w0, w1, w2] =
         [0, 1, 2].map(|i| (words[i] << shift) | words[i + 1].shr_unsigned(1).shr_unsigned(!shift));
 

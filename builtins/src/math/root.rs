@@ -1,6 +1,6 @@
 //! Roots other than the plain square root.
 
-use gentype::{DoubleWord, Float, Mask, PerFormat, Value, gentype};
+use gentype::{DoubleWord, Float, Mask, PerFormat, Value, cold, gentype};
 
 use crate::fit;
 
@@ -8,6 +8,7 @@ gentype! {
     /// The reciprocal of the square root of `x`.
     fn rsqrt(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [1.0, 2.0, 2.0],
         ordinary: [0.001..1000.0],
     }
@@ -23,6 +24,7 @@ gentype! {
     /// The square root of `x * x + y * y`, without undue overflow or underflow.
     fn hypot(x: gentype, y: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-100.0..100.0, -100.0..100.0],
     }
@@ -31,6 +33,9 @@ gentype! {
 /// A step of Newton's removes the two roundings of `1 / sqrt(x)`.
 fn rsqrt<F: Float>(x: F) -> F {
     let y = F::from(1.0) / x.sqrt();
+    if !F::is_precise() {
+        return y;
+    }
     let root = DoubleWord::product(x, y);
     let residual = root.lo.fma(-y, root.hi.fma(-y, 1.0));
     // It is NaN where y is zero, infinite or NaN, and so right already.
@@ -64,6 +69,16 @@ fn cbrt<F: Float>(x: F) -> F {
 }
 
 fn hypot<F: Float>(x: F, y: F) -> F {
+    if F::is_precise() {
+        return scaled_hypot(x, y);
+    }
+    // Below this a square that underflows would matter.
+    let sum = x.fma(x, y * y);
+    let moderate = sum.gt(F::pow2(F::EMIN + F::DIGITS)) & sum.lt(f64::INFINITY);
+    (!moderate).rarely(|| cold!(scaled_hypot(x, y)), sum.sqrt())
+}
+
+fn scaled_hypot<F: Float>(x: F, y: F) -> F {
     let (x, y) = (x.abs(), y.abs());
     let (long, short) = x.lt(y).select((y, x), (x, y));
 

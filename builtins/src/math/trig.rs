@@ -1,16 +1,17 @@
 //! The trigonometric functions, of radians and of half turns.
 
-use core::f64::consts::FRAC_PI_4;
+use core::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 
-use gentype::{Direction, DoubleWord, Float, Mask, Value, gentype};
+use gentype::{Direction, DoubleWord, Float, Mask, Value, cold, gentype};
 
-use super::reduce::{HUGE, reduce_angle};
+use super::reduce::{HUGE, less_right_angles, reduce_angle};
 use crate::fit;
 
 gentype! {
     /// The sine of `x`, in radians.
     fn sin(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-100.0..100.0],
         thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
@@ -19,6 +20,7 @@ gentype! {
     /// The cosine of `x`, in radians.
     fn cos(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-100.0..100.0],
         thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
@@ -27,6 +29,7 @@ gentype! {
     /// The sine of `x`, in radians; its cosine goes to `cosval`.
     fn sincos(x: gentype; cosval: *gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.0, 4.0, 4.0],
         ordinary: [-100.0..100.0],
         thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
@@ -35,6 +38,7 @@ gentype! {
     /// The tangent of `x`, in radians.
     fn tan(x: gentype) -> gentype for half as float, float, double {
         bound: OneUlp,
+        tiered: true,
         opencl: [2.5, 5.0, 5.0],
         ordinary: [-100.0..100.0],
         thresholds: [FRAC_PI_4, HUGE.float, HUGE.double],
@@ -66,11 +70,41 @@ gentype! {
 }
 
 fn sin<F: Float>(x: F) -> F {
-    sincos(x).0
+    if F::is_precise() {
+        return sincos(x).0;
+    }
+    let (right_angles, half_turns) = even_right_angles(x.abs() * FRAC_2_PI);
+    let sine = sine_of_rest(x.abs(), right_angles, half_turns << (F::BITS - 1) ^ x.to_bits());
+    is_huge(x).rarely(|| huge_sincos(x).0, sine)
 }
 
 fn cos<F: Float>(x: F) -> F {
-    sincos(x).1
+    if F::is_precise() {
+        return sincos(x).1;
+    }
+    let (right_angles, half_turns) = even_right_angles(x.abs().fma(FRAC_2_PI, 1.0));
+    let sine = sine_of_rest(x.abs(), right_angles - 1.0, half_turns << (F::BITS - 1));
+    is_huge(x).rarely(|| huge_sincos(x).1, x.eq(0.0).select(F::from(1.0), sine))
+}
+
+/// The nearest even number, and in the low bits its half.
+fn even_right_angles<F: Float>(q: F) -> (F, F::Int) {
+    let sum = q + 2.0 * F::ROUNDER;
+    (sum - 2.0 * F::ROUNDER, sum.to_bits())
+}
+
+/// The spec tier can afford one polynomial for a whole half turn. The top bit of `sign` negates it.
+fn sine_of_rest<F: Float>(x: F, right_angles: F, sign: F::Int) -> F {
+    let r = less_right_angles(x, right_angles);
+    (r * r * r).fma(fit::SIN_SPEC.at(r * r), r).flip_sign(sign)
+}
+
+pub fn is_huge<F: Float>(x: F) -> F::Mask {
+    x.abs().gt(HUGE.of::<F>())
+}
+
+pub fn huge_sincos<F: Float>(x: F) -> (F, F) {
+    cold!(sincos(x))
 }
 
 /// `cos(x) = sin(|x| + pi/2)`.
@@ -87,12 +121,22 @@ fn tan<F: Float>(x: F) -> F {
     reduce_angle(x.abs(), |(r, quadrant)| tangent(r, quadrant)).flip_sign(x.to_bits())
 }
 
-fn sinpi<F: Float>(x: F) -> F {
-    let (r, quadrant) = reduce_half_turns(x.abs());
-    unsigned_zero(in_quadrant(sincospi_near_zero(r), quadrant)).flip_sign(x.to_bits())
+/// One polynomial for a half turn, whose first two terms are summed in two words.
+pub fn sinpi<F: Float>(x: F) -> F {
+    let (a, pi) = (x.abs(), fit::PI.double_word::<F>());
+    let r = a - a.integer(Direction::Nearest);
+    let z = DoubleWord::product(r, r);
+    let (second, rest) = fit::SINPI_WHOLE.apart_at(z.hi);
+    let leading = DoubleWord::ordered_fma(pi.hi, second, z.hi);
+    let tail = (z.hi * z.hi).fma(rest, second.fma(z.lo, pi.lo) + leading.lo);
+
+    // The lowest bit tells an odd integer, unless that is so large that `r` is 0 anyway.
+    let odd = (a + 1.0 / F::EPSILON).to_bits() << (F::BITS - 1);
+    let sine = r.fma(leading.hi, r * tail);
+    sine.flip_sign(x.to_bits() ^ r.eq(0.0).select(F::int(0), odd))
 }
 
-fn cospi<F: Float>(x: F) -> F {
+pub fn cospi<F: Float>(x: F) -> F {
     let (r, quadrant) = reduce_half_turns(x.abs());
     unsigned_zero(in_quadrant(sincospi_near_zero(r), quadrant + 1))
 }
@@ -120,7 +164,7 @@ fn reduce_half_turns<F: Float>(x: F) -> (F, F::Int) {
 
 /// With `lo` in the square, every series accounts for it.
 fn square<F: Float>(r: DoubleWord<F>) -> F {
-    r.hi.fma(r.hi, (r.hi + r.hi) * r.lo)
+    if F::is_precise() { r.hi.fma(r.hi, (r.hi + r.hi) * r.lo) } else { r.hi * r.hi }
 }
 
 /// Splitting off `3r` leaves the rounded part small. It is formed at 16 times its size, where a
@@ -144,6 +188,12 @@ fn is_odd<F: Float>(q: F::Int) -> F::Mask {
 /// odd `q` turns that into its negative reciprocal.
 fn tangent<F: Float>(r: DoubleWord<F>, q: F::Int) -> F {
     let z = square(r);
+    if !F::is_precise() {
+        let t = (r.hi * z).fma(fit::TAN.at(z), r.hi);
+        let rest = (t * -0.25).fma(t, 1.0);
+        let (numerator, denominator) = is_odd::<F>(q).select((-rest, t), (t, rest));
+        return numerator / denominator;
+    }
     let t = DoubleWord::ordered_sum(r.hi, (r.hi * z).fma(fit::TAN.at(z), r.lo));
     let quarter = t.hi * -0.25;
     let rest = DoubleWord::ordered_fma(1.0.into(), quarter, t.hi);

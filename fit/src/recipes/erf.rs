@@ -1,27 +1,75 @@
-use crate::sheet::{Sheet, both};
+use rug::Float;
 
-/// Where `erf` changes from one polynomial to the other.
+use crate::remez::real;
+use crate::sheet::{Sheet, both, pi};
+
+/// Where `erf` of a float changes from one polynomial to the other.
 const SPLIT: f64 = 13.0 / 16.0;
+/// The table of `erfc` has so many rows for each unit, up to `LAST`.
+const STEPS: u32 = 64;
+const LAST: f64 = 10.25;
 
 pub fn recipe(sheet: &mut Sheet) {
     let doc = "`erf(x) = x + x P(x^2)`.";
-    sheet.polynomial("ERF_SMALL", doc, both(0.0..SPLIT * SPLIT), [6, 11], |z| {
+    sheet.tiered("ERF_SMALL", doc, both(0.0..SPLIT * SPLIT), [[6, 0], [5, 0]], |z| {
         let ratio = z().sqrt().erf() / z().sqrt();
         (ratio.clone() - 1, ratio.recip())
     });
-
     let doc = "`erfc(13/16 + t) = e^P(t) / 4`, as closely as `erf` needs it.";
-    let until_saturation = [0.0..4.0 - SPLIT, 0.0..6.0 - SPLIT];
-    sheet.polynomial("ERF_LARGE", doc, until_saturation, [7, 20], |t| {
+    sheet.tiered("ERF_LARGE", doc, both(0.0..4.0 - SPLIT), [[7, 0], [5, 0]], |t| {
         let erfc = (t() + SPLIT).erfc();
         ((erfc.clone() * 4_u32).ln(), erfc)
     });
 
+    let doc = "At `r = i/64`: `erfc(r)` in two words, and the magnitude of its slope. For float, times `2^64`.";
+    sheet.table("ERFC_NODES", doc, |format| {
+        let row = |index| {
+            let (r, scale) = (|| real(index) / STEPS, [64, 0][format]);
+            let slope = (-r().square()).exp() * 2_u32 / pi().sqrt();
+            vec![(r().erfc() << scale, 2), (slope << scale, 1)]
+        };
+        (0..=(LAST * f64::from(STEPS)) as u32).map(row).collect()
+    });
+
+    // The mean of e^(-2ut - zt^2) for t from 0 to 1, by powers of z. A step is at most so large.
+    let step = 0.5 / f64::from(STEPS);
+    let (products, z) = (|| both(-LAST * step..LAST * step), step * step);
+    let doc = "The mean of `e^(-2ut)` is `1 + u P(u)`.";
+    sheet.polynomial("ERFC_MEAN_0", doc, products(), [4, 8], |u| {
+        ((moment(0, u()) - 1) / u(), u().square() * 2)
+    });
+    // An odd number of terms leaves no error in the middle, where `erf` weighs it most.
+    for (power, terms) in [(1, [3, 7]), (2, [0, 5]), (3, [0, 3])] {
+        let doc = format!("The factor of `z^{power}` in the mean of `e^(-2ut - zt^2)`.");
+        sheet.polynomial(&format!("ERFC_MEAN_{power}"), &doc, products(), terms, |u| {
+            (moment(power, u()), real(z.powi(power as i32) * 2.0 * LAST * step))
+        });
+    }
+
     let doc = "`erfc(x) = e^(-x^2) P(t) / (x + 2)`, where `t = (x - 2) / (x + 2)`.";
-    let until_underflow = [10.25, 27.5].map(|x| -1.0..(x - 2.0) / (x + 2.0));
-    sheet.wide_polynomial("ERFC", doc, until_underflow, ([11, 27], 3), |t| {
+    sheet.wide_polynomial("ERFCX", doc, both(-1.0..1.0), ([13, 29], 3), |t| {
         let x = || (t() + 1_u32) * 2_u32 / (1_u32 - t());
-        let target = x().erfc() * x().square().exp() * (x() + 2_u32);
+        let target = scaled_erfc(x()) * (x() + 2_u32);
         (target.clone(), target.recip())
     });
+}
+
+/// The mean of `e^(-2ut) (-t^2)^power / power!` for `t` from 0 to 1.
+fn moment(power: u32, u: Float) -> Float {
+    let mut term = real((-1_i32).pow(power)) / real(Float::factorial(power));
+    (0..60).fold(real(0), |sum, n| {
+        let next = sum + real(&term / (n + 2 * power + 1));
+        term *= real(&u * -2) / (n + 1);
+        next
+    })
+}
+
+/// `e^(x^2) erfc(x)`; where its factors are out of MPFR's range, by the asymptotic series.
+fn scaled_erfc(x: Float) -> Float {
+    let square = x.clone().square();
+    if x < 100 {
+        return x.erfc() * square.exp();
+    }
+    let series = (1..40).rev().fold(real(1), |sum, n| 1 - sum * (f64::from(n) - 0.5) / &square);
+    series / x / pi().sqrt()
 }

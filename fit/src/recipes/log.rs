@@ -17,6 +17,14 @@ pub fn recipe(sheet: &mut Sheet) {
         ((atanh_ratio(z()) - 1) * 2 / z(), z() / 2)
     });
 
+    sheet.polynomial(
+        "LOG_SPEC",
+        "`log(1 + f) = f + f^2 P(f)`.",
+        both(-0.293..0.415),
+        [8, 0],
+        |f| ((f().ln_1p() - f()) / f().square(), f().square() / f().ln_1p()),
+    );
+
     sheet.constant("LOG2_E", "`log2(e)`.", real(2).ln().recip());
     sheet.constant("LOG10_E", "`log10(e)`.", real(10).ln().recip());
     sheet.constant("ONE_TWELFTH", "`1/12`.", real(12).recip());

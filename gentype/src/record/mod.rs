@@ -16,15 +16,16 @@ use std::vec::Vec;
 use std::{format, thread_local};
 
 pub use effect::{Atomic, Base, Effect, Pointer, Query, Scope};
-pub use program::{Block, Function, Operand, Statement, TableData, Type, Variable};
+pub use program::{Block, Function, Operand, Statement, Type, Variable};
 pub use signature::{AddressSpace, Formal, Pointee};
 
-use crate::{Bundle, Capability, Frequency, Instance, Op, Scalar};
+use crate::{Accuracy, Bundle, Capability, Frequency, Instance, Op, Rows, Scalar};
 
 /// Collects the functions of one library.
 #[derive(Default)]
 pub struct Recorder {
     capabilities: Vec<Capability>,
+    accuracy: Accuracy,
     /// Callees come before their callers.
     functions: Vec<Function>,
     /// The Rust function behind each shared name, to catch two that collide.
@@ -68,6 +69,15 @@ impl Recorder {
     pub fn finish(self) -> Vec<Function> {
         self.functions
     }
+}
+
+/// Records `body` for the tier [`Accuracy::Spec`].
+pub(crate) fn to_spec<R>(body: impl FnOnce() -> R) -> R {
+    let outer =
+        ACTIVE.with_borrow_mut(|recorder| mem::replace(&mut recorder.accuracy, Accuracy::Spec));
+    let result = body();
+    ACTIVE.with_borrow_mut(|recorder| recorder.accuracy = outer);
+    result
 }
 
 fn with_frame<R>(action: impl FnOnce(&mut Frame) -> R) -> R {
@@ -168,6 +178,10 @@ impl Instance for Recorded {
         ACTIVE.with_borrow(|recorder| recorder.capabilities.contains(&capability))
     }
 
+    fn accuracy() -> Accuracy {
+        ACTIVE.with_borrow(|recorder| recorder.accuracy)
+    }
+
     fn constant(scalar: Scalar, bits: u64) -> Operand {
         Operand::Constant(Type::new(scalar, with_frame(|frame| frame.lanes)), bits)
     }
@@ -204,14 +218,8 @@ impl Instance for Recorded {
         define(argument.ty().scalar, |result| Statement::Pick { result, argument, index })
     }
 
-    fn lookup(
-        name: &'static str,
-        entries: &'static [u64],
-        scalar: Scalar,
-        index: Operand,
-    ) -> Operand {
-        let table = TableData { name, scalar, entries };
-        define(scalar, |result| Statement::Lookup { result, table, index })
+    fn lookup(rows: Rows, index: Operand, column: usize) -> Operand {
+        define(rows.scalar, |result| Statement::Lookup { result, rows, index, column })
     }
 
     fn if_any<R: Bundle<Instance = Self>>(
@@ -242,7 +250,7 @@ impl Instance for Recorded {
     ) -> R {
         let arguments = flatten(arguments);
         let types: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        let name = format!("{name}_{}", types[0]);
+        let name = format!("{name}{}_{}", Self::accuracy().suffix(), types[0]);
         let identity = core::any::Any::type_id(&body);
         match ACTIVE.with_borrow_mut(|recorder| recorder.shared.insert(name.clone(), identity)) {
             Some(known) => assert_eq!(known, identity, "`{name}` is shared from two places"),

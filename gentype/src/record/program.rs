@@ -4,7 +4,7 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::Effect;
-use crate::{Frequency, Op, Scalar};
+use crate::{Frequency, Op, Rows, Scalar};
 
 /// A scalar, or a vector of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -59,17 +59,6 @@ impl Operand {
     }
 }
 
-/// A constant table.
-#[derive(Clone, Copy, Debug)]
-pub struct TableData {
-    /// Unique among the tables of one element type.
-    pub name: &'static str,
-    /// The type of an entry.
-    pub scalar: Scalar,
-    /// The bits of each entry.
-    pub entries: &'static [u64],
-}
-
 /// One step of a function; each mirrors a method of [`Instance`](crate::Instance).
 #[derive(Clone, Debug)]
 #[expect(missing_docs, reason = "the fields are the parameters of those methods")]
@@ -89,8 +78,9 @@ pub enum Statement {
     },
     Lookup {
         result: Variable,
-        table: TableData,
+        rows: Rows,
         index: Operand,
+        column: usize,
     },
     Call {
         results: Vec<Variable>,

@@ -1,7 +1,7 @@
 //! A recorded function as an internal function of the module.
 
-use gentype::record::{Block, Function, Operand, Statement, TableData, Type, Variable};
-use gentype::{Direction, Frequency, Op, Scalar};
+use gentype::record::{Block, Function, Operand, Statement, Type, Variable};
+use gentype::{Direction, Frequency, Op, Rows, Scalar};
 
 use super::Globals;
 use super::syntax::{Typed, address_space, aggregate, element, list, literal, suffix, type_name};
@@ -92,8 +92,8 @@ impl Writer<'_> {
                     let picked = self.pick(*argument, *index);
                     self.define(*result, &copy(&picked));
                 }
-                Statement::Lookup { result, table, index } => {
-                    let entries = self.lookup(table, *index);
+                Statement::Lookup { result, rows, index, column } => {
+                    let entries = self.lookup(rows, *index, *column);
                     self.define(*result, &copy(&entries));
                 }
                 Statement::Call { results, function, arguments } => {
@@ -207,21 +207,25 @@ impl Writer<'_> {
         format!("trunc {high} to {}", type_name(ty))
     }
 
-    fn lookup(&mut self, table: &TableData, index: Operand) -> Typed {
-        let (entry, bytes) = (element(table.scalar), table.scalar.bytes());
-        let name = internal(&format!("{}_{}", table.name, table.scalar.name()));
-        let array = format!("[{} x {entry}]", table.entries.len());
+    fn lookup(&mut self, rows: &Rows, index: Operand, column: usize) -> Typed {
+        let (entry, bytes) = (element(rows.scalar), rows.scalar.bytes());
+        let name = internal(&format!("{}_{}", rows.name, rows.scalar.name()));
+        let row = format!("[{} x {entry}]", rows.entries[0].len());
+        let array = format!("[{} x {row}]", rows.entries.len());
         let space = address_space(self.target.architecture.table_space());
-        let entries =
-            table.entries.iter().map(|&bits| format!("{entry} {}", literal(table.scalar, bits)));
-        self.globals.insert(format!(
-            "{name} = internal unnamed_addr{space} constant {array} [{}], align {bytes}",
-            list(entries)
-        ));
+        let head = format!("{name} = internal unnamed_addr{space} constant {array} ");
+        if !self.globals.range(head.clone()..).next().is_some_and(|line| line.starts_with(&head)) {
+            let word = |&bits| format!("{entry} {}", literal(rows.scalar, bits));
+            let lines = rows
+                .entries
+                .iter()
+                .map(|words| format!("{row} [{}]", list(words.iter().map(word))));
+            self.globals.insert(format!("{head}[{}], align {bytes}", list(lines)));
+        }
         self.gather(index.ty(), |writer, lane| {
             let index = writer.lane(&index.into(), index.ty(), lane);
             let address =
-                format!("getelementptr inbounds {array}, {array}{space}* {name}, i32 0, {index}");
+                format!("getelementptr inbounds {array}, {array}{space}* {name}, i32 0, {index}, i32 {column}");
             let pointer = writer.value(format!("{entry}{space}*"), address);
             writer.value(&entry, format!("load {entry}, {pointer}, align {bytes}"))
         })

@@ -34,6 +34,8 @@ pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> 
     let (mut symbols, mut bodies) = (HashSet::new(), HashMap::new());
     let is_short = |body: &Function| body.body.statements.len() <= SHORT;
 
+    let overloads: Vec<_> =
+        overloads.iter().map(|overload| overload.in_tier(target.accuracy)).collect();
     let named = overloads.iter().map(|overload| (overload, overload.symbols(target)));
     for (overload, names) in named.filter(|(_, names)| !names.is_empty()) {
         let (name, inputs) = body_signature(overload);

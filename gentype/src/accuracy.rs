@@ -1,0 +1,73 @@
+//! How close results are: the two tiers, and each builtin's bound.
+
+use crate::Scalar;
+
+/// A tier of the library. Each has the same edge cases, and its own same bits on every target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Accuracy {
+    /// Within 1 ULP.
+    #[default]
+    Precise,
+    /// Within OpenCL's limits, and faster.
+    Spec,
+}
+
+impl Accuracy {
+    /// Both.
+    pub const ALL: [Self; 2] = [Self::Precise, Self::Spec];
+
+    /// Its name on the command line.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Precise => "precise",
+            Self::Spec => "spec",
+        }
+    }
+
+    /// What tells its internal functions from those of the other tier.
+    pub const fn suffix(self) -> &'static str {
+        match self {
+            Self::Precise => "",
+            Self::Spec => "_spec",
+        }
+    }
+}
+
+/// How far a result may be from the true value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Bound {
+    /// Exact, or correctly rounded.
+    Exact,
+    /// Less than 1 ULP; for half, than 0.501 ULP.
+    OneUlp,
+    /// Less than 2 ULP; for half, than 0.501 ULP.
+    TwoUlp,
+    /// For a sum that may cancel: 2 ULP of the sum of its terms' magnitudes; for half, 0.501.
+    OfTerms,
+    /// OpenCL's limit, or 16 ULP where it has none.
+    OpenCl,
+    /// Correctly rounded, either as one operation or as two, whichever the target does faster.
+    FusedOrNot,
+    /// Less than 8192 ULP, where the hardware's approximations are not used or are corrected.
+    TenBits,
+}
+
+impl Bound {
+    /// The limit in ULP for the format `element`, which [`Builtin::limit`](crate::Builtin::limit)
+    /// may tighten.
+    pub const fn ulp(self, element: Scalar) -> f64 {
+        match (self, element) {
+            (Self::Exact | Self::FusedOrNot, _) => 0.5,
+            (Self::TenBits, _) => 8192.0,
+            (Self::OpenCl, _) => 16.0,
+            (_, Scalar::Half) => 0.501,
+            (Self::OneUlp, _) => 1.0,
+            (Self::TwoUlp | Self::OfTerms, _) => 2.0,
+        }
+    }
+
+    /// Whether results have the same bits on every target.
+    pub const fn is_reproducible(self) -> bool {
+        !matches!(self, Self::FusedOrNot | Self::TenBits)
+    }
+}
