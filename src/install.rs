@@ -1,4 +1,4 @@
-//! Laying out the libraries as libclc's consumers look for them.
+//! Laying out the libraries as the consumers of libclc, libdevice and OCML look for them.
 
 use std::fs;
 use std::os::unix::fs::symlink;
@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use crate::compile::publish;
 use crate::{Api, Clang, Error, Overload, Result, Toolchain};
 
 /// Where the libraries go, below the prefix.
 const LIBRARIES: &str = "share/clc";
 
 /// Each library's name, triple, CPU and names.
-const FILES: [(&str, &str, Option<&str>, Api); 11] = [
+const FILES: [(&str, &str, Option<&str>, Api); 13] = [
+    ("cuda/nvvm/libdevice/libdevice.10.bc", "nvptx64-nvidia-gpulibs", None, Api::Libdevice),
+    ("hip/ocml.bc", "amdgcn-amd-amdhsa", None, Api::Ocml),
     ("spirv-mesa3d-.spv", "spirv32", None, Api::Mesa),
     ("spirv64-mesa3d-.spv", "spirv64", None, Api::Mesa),
     ("amdgcn-amd-amdhsa.bc", "amdgcn-amd-amdhsa", None, Api::OpenCl),
@@ -33,8 +36,12 @@ pub fn install(clang: &Clang, prefix: &Path, staging: Option<&Path>) -> Result<V
     let root = staging.map_or(prefix.clone(), |staging| {
         staging.join(prefix.strip_prefix("/").unwrap_or(&prefix))
     });
-    let [libraries, descriptions] = [LIBRARIES, "share/pkgconfig"].map(|folder| root.join(folder));
-    for folder in [&libraries, &descriptions] {
+    let [libraries, descriptions, headers] =
+        [LIBRARIES, "share/pkgconfig", "include"].map(|folder| root.join(folder));
+    // clang takes a folder for CUDA's only if it has the first two.
+    let below = ["cuda/bin", "cuda/include", "cuda/nvvm/libdevice", "hip"]
+        .map(|folder| libraries.join(folder));
+    for folder in below.iter().chain([&descriptions, &headers]) {
         fs::create_dir_all(folder).map_err(Error::file(folder))?;
     }
 
@@ -49,12 +56,16 @@ pub fn install(clang: &Clang, prefix: &Path, staging: Option<&Path>) -> Result<V
         prefix.display().to_string().replace('\\', "\\\\").replace(' ', "\\ ").replace('#', "\\#");
     let text = format!(
         "prefix={escaped}\nlibexecdir=${{prefix}}/{LIBRARIES}\n\nName: oxclc\n\
-         Description: The OpenCL C builtin library\nVersion: {}\nLibs: -L${{libexecdir}}\n",
+         Description: The OpenCL C builtin library\nVersion: {}\nLibs: -L${{libexecdir}}\n\
+         Cflags: -I${{prefix}}/include\n",
         env!("CARGO_PKG_VERSION")
     );
-    let ours = descriptions.join("oxclc.pc");
-    fs::write(&ours, text).map_err(Error::file(&ours))?;
-    written.push(ours);
+    for (path, text) in
+        [(descriptions.join("oxclc.pc"), &*text), (headers.join("oxclc.h"), crate::HEADER)]
+    {
+        publish(text.as_bytes(), &path)?;
+        written.push(path);
+    }
     for path in ["libclc.pc", "mesa-libclc.pc"].map(|name| descriptions.join(name)) {
         let fresh =
             tempfile::Builder::new().make_in(&descriptions, |link| symlink("oxclc.pc", link));

@@ -23,7 +23,9 @@ pub mod pocl;
 #[cfg(feature = "verify")]
 pub mod verify;
 
-pub use builtins::{SECTIONS, Section, common, convert, geometric, integer, math, relational};
+pub use builtins::{
+    SECTIONS, Section, common, convert, extra, geometric, integer, intrinsic, math, relational,
+};
 pub use compile::{Clang, Format, Toolchain};
 pub use error::{Error, Result};
 pub use gentype::{
@@ -31,8 +33,18 @@ pub use gentype::{
 };
 pub use install::install;
 pub use targets::{
-    AddressSpace, Api, Architecture, Formal, Overload, Pointee, Routine, Target, Type, routines,
+    AddressSpace, Api, Architecture, Entry, Formal, Overload, Pointee, Routine, Target, Type,
+    routines,
 };
+
+/// `oxclc.h`, which declares the section [`extra`] for OpenCL C.
+pub const HEADER: &str = include_str!("../include/oxclc.h");
+
+/// The entry of libdevice or OCML with this symbol, if there is one.
+pub fn entry(symbol: &str) -> Option<&'static Entry> {
+    let apis = Api::ALL.into_iter().filter(|_| symbol.starts_with("__"));
+    apis.flat_map(Api::entries).find(|entry| entry.symbol == symbol)
+}
 
 /// The declaration of every builtin, in alphabetical order.
 pub fn builtins() -> Vec<&'static Builtin> {
@@ -41,9 +53,10 @@ pub fn builtins() -> Vec<&'static Builtin> {
     all
 }
 
-/// The declarations that a name stands for: a builtin's, one that a kernel calls such as `vload4`,
-/// or that of a whole [`Section`]. There is at least one.
+/// The declarations that a name stands for: a builtin's, one that a kernel calls such as `vload4`
+/// or `__nv_sinf`, or that of a whole [`Section`]. There is at least one.
 pub fn find(name: &str) -> Result<Vec<&'static Builtin>> {
+    let name = entry(name).map_or(name, |entry| entry.overload.builtin.name);
     let is_called = |builtin: &&'static Builtin| {
         let overloads = || Overload::of_variant(builtin, &builtin.variants[0]);
         builtin.name == name || builtin.numbered && overloads().iter().any(|o| o.name() == name)

@@ -146,7 +146,11 @@ fn retarget(file: &Path, name: &str) -> Outcome<PathBuf> {
     let ir =
         ["target triple", "target datalayout"].iter().fold(ir, |ir, line| ir.replace(line, "; "));
     // PoCL too drops these before it optimizes a kernel.
-    let ir = if ir.contains(" optnone") { ir.replace(" optnone", "").replace(" noinline", "") } else { ir };
+    let ir = if ir.contains(" optnone") {
+        ir.replace(" optnone", "").replace(" noinline", "")
+    } else {
+        ir
+    };
     fs::write(&text, ir.replace("\"target-", "\"former-").replace("\"tune-", "\"former-tune-"))?;
     let options = ["-Xclang", "-disable-llvm-passes", "-w", "-c", "-emit-llvm", "-o"];
     succeed(toolchain()?.command().args(options).args([&copy, &text]))?;

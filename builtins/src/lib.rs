@@ -26,10 +26,12 @@ macro_rules! families {
 
 pub mod common;
 pub mod convert;
+pub mod extra;
 #[rustfmt::skip]
 mod fit;
 pub mod geometric;
 pub mod integer;
+pub mod intrinsic;
 pub mod math;
 mod memory;
 pub mod relational;
@@ -55,7 +57,7 @@ impl Section {
 }
 
 /// Every section.
-pub static SECTIONS: [Section; 7] = [
+pub static SECTIONS: [Section; 9] = [
     Section { name: "math", families: math::FAMILIES },
     Section { name: "integer", families: integer::FAMILIES },
     Section { name: "common", families: common::FAMILIES },
@@ -63,6 +65,8 @@ pub static SECTIONS: [Section; 7] = [
     Section { name: "relational", families: relational::FAMILIES },
     Section { name: "convert", families: convert::FAMILIES },
     Section { name: "memory", families: memory::FAMILIES },
+    Section { name: "extra", families: extra::FAMILIES },
+    Section { name: "intrinsic", families: intrinsic::FAMILIES },
 ];
 
 /// The declaration of every builtin.

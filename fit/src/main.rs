@@ -1,5 +1,6 @@
 //! Writes `builtins/src/fit/` from the recipes. Run it with `make fit`.
 
+mod pieces;
 mod recipes;
 mod remez;
 mod sheet;

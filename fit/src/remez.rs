@@ -48,13 +48,30 @@ fn horner(coefficients: &[Float], x: &Float) -> Float {
 
 /// Samples `(target, weight)` at Chebyshev's nodes, which crowd the ends but leave them out.
 pub fn sample(interval: &Range<f64>, at: impl Fn(&Float) -> (Float, Float)) -> Vec<Sample> {
+    nodes(interval, GRID, at)
+}
+
+/// The coefficients of a polynomial that is close to the best, for a function that is very smooth.
+pub fn interpolate(
+    interval: &Range<f64>,
+    terms: usize,
+    function: impl Fn(&Float) -> Float,
+) -> Vec<Float> {
+    equioscillate(nodes(interval, terms + 1, |x| (function(x), real(1))).iter(), terms)
+}
+
+fn nodes(
+    interval: &Range<f64>,
+    count: usize,
+    at: impl Fn(&Float) -> (Float, Float),
+) -> Vec<Sample> {
     let point = |i: usize| {
-        let fraction = real((i as f64 + 0.5) / GRID as f64 * PI / 2.0).sin().square();
+        let fraction = real((i as f64 + 0.5) / count as f64 * PI / 2.0).sin().square();
         let x = fraction * (interval.end - interval.start) + interval.start;
         let (target, weight) = at(&x);
         Sample { x, target, weight: weight.abs() }
     };
-    (0..GRID).map(point).collect()
+    (0..count).map(point).collect()
 }
 
 /// The coefficients, each of as many bits as `digits` has for it, and the largest weighted error.

@@ -56,6 +56,9 @@ fn integer_to_float<S: Int, F: Float<Instance = S::Instance>>(x: S, direction: D
     if direction == Direction::Nearest || S::BITS <= F::DIGITS {
         return nearest;
     }
+    if S::Instance::has(Capability::DirectedArithmetic) {
+        return apply(Op::Narrow(direction), [x]);
+    }
     // The greatest integers round to one that is out of range.
     let beyond = nearest.ge((S::TYPE.limits().1 + 1) as f64);
     let back: S = apply(Op::Convert, [beyond.select(F::from(0.0), nearest)]);
@@ -73,9 +76,13 @@ fn float_to_integer<S: Float, I: Int<Instance = S::Instance>>(x: S, direction: D
 
 fn float_to_float<S: Float, F: Float<Instance = S::Instance>>(x: S, direction: Direction) -> F {
     let has_instruction = S::Instance::has(Capability::DirectedNarrowing);
+    let has_arithmetic = S::Instance::has(Capability::DirectedArithmetic);
     let (nearest, back): (F, S) = match (S::TYPE, F::TYPE) {
         _ if S::BITS <= F::BITS => return x.convert(),
         (Scalar::Float, _) if has_instruction && direction != Direction::Nearest => {
+            return apply(Op::Narrow(direction), [x]);
+        }
+        (Scalar::Double, Scalar::Float) if has_arithmetic && direction != Direction::Nearest => {
             return apply(Op::Narrow(direction), [x]);
         }
         (Scalar::Double, Scalar::Half) => {

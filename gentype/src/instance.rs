@@ -68,8 +68,28 @@ pub enum Op {
     /// Any float to integer, toward zero and saturating; NaN gives 0. Needs
     /// [`Capability::SaturatingConversion`].
     ConvertSaturating,
-    /// Float to half, in a direction. Needs [`Capability::DirectedNarrowing`].
+    /// A conversion in a direction. Float to half needs [`Capability::DirectedNarrowing`]; double
+    /// to float, and an integer of 32 bits or more to either, [`Capability::DirectedArithmetic`].
     Narrow(Direction),
+    /// Arithmetic on floats or doubles, in a direction. Needs [`Capability::DirectedArithmetic`].
+    Directed(Arithmetic, Direction),
+}
+
+/// What IEEE 754 rounds correctly in every direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arithmetic {
+    /// `a + b`.
+    Add,
+    /// `a * b`.
+    Mul,
+    /// `a / b`.
+    Div,
+    /// `1 / a`.
+    Reciprocal,
+    /// `sqrt(a)`.
+    Sqrt,
+    /// `a * b + c`.
+    Fma,
 }
 
 /// Which neighbour to round to.
@@ -123,6 +143,8 @@ pub enum Capability {
     SaturatingConversion,
     /// Conversion from float to half in every direction.
     DirectedNarrowing,
+    /// Arithmetic on floats and doubles, and conversion to them, in every direction.
+    DirectedArithmetic,
     /// Atomic addition of floats and doubles.
     FloatAtomics,
     /// Every [`Estimate`].
@@ -131,7 +153,7 @@ pub enum Capability {
 
 impl Capability {
     /// Every capability.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Fma,
         Self::HalfFma,
         Self::HalfConversion,
@@ -140,6 +162,7 @@ impl Capability {
         Self::IntegerInstructions,
         Self::SaturatingConversion,
         Self::DirectedNarrowing,
+        Self::DirectedArithmetic,
         Self::FloatAtomics,
         Self::Estimates,
     ];

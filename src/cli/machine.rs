@@ -14,12 +14,15 @@ pub struct Machine {
     /// A CPU name of clang's, such as x86-64-v3, native, sm_80 or gfx90a
     #[arg(long, requires = "target")]
     cpu: Option<String>,
-    /// Whose names the library defines: opencl, pocl or mesa [default: opencl]
+    /// Whose names the library defines: opencl, pocl, mesa, libdevice or ocml [default: opencl]
     #[arg(long, requires = "target")]
     api: Option<Api>,
     /// The tier: within 1 ULP, or faster and within OpenCL's limits [default: precise]
     #[arg(long, value_parser = tiers(), requires = "target")]
     accuracy: Option<Accuracy>,
+    /// Flush subnormal floats to zero, on a GPU
+    #[arg(long, requires = "target")]
+    ftz: bool,
     /// The clang to use; only its LLVM and later ones read the result [default: clang, or else
     /// the newest clang-N]
     #[arg(long, value_name = "PROGRAM", requires = "target")]
@@ -36,7 +39,7 @@ impl Machine {
             _ => &self.target,
         };
         let clang = self.clang.as_ref().map_or_else(Clang::find, Clang::new)?;
-        let toolchain = Toolchain::new(clang, triple, self.cpu.as_deref())?;
+        let toolchain = Toolchain::new(clang, triple, self.cpu.as_deref())?.with_ftz(self.ftz);
         toolchain
             .with_accuracy(self.accuracy.unwrap_or_default())
             .with_api(self.api.unwrap_or_default())

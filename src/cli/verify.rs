@@ -16,7 +16,7 @@ use super::table::Table;
 #[derive(clap::Args)]
 pub struct Options {
     /// Their names in OpenCL C, or sections: math, integer, common, geometric, relational, convert,
-    /// memory and runtime [default: all]
+    /// memory, extra, intrinsic and runtime [default: all]
     #[arg(value_name = "BUILTIN")]
     builtins: Vec<String>,
     /// Part of a device's or its platform's name [default: the first device]

@@ -4,22 +4,10 @@
 //! `NoContraction`. LLVM cannot ask for that in a kernel. It needs the capability `Shader`, and with
 //! that a valid module must say where each branch merges.
 
-use std::path::Path;
-use std::{fs, io};
-
-use rspirv::binary::Assemble;
-use rspirv::dr::{self, Function, Instruction, Operand};
+use rspirv::dr::{Function, Instruction, Module, Operand};
 use rspirv::spirv::{Capability, Decoration, LoopControl, Op, SelectionControl};
 
-use crate::{Error, Result};
-
-/// Rewrites a file of SPIR-V.
-pub fn make_exact(path: &Path) -> Result<()> {
-    let failed = Error::file(path);
-    let bytes = fs::read(path).map_err(&failed)?;
-    let mut module =
-        dr::load_bytes(bytes).map_err(|error| failed(io::Error::other(error.to_string())))?;
-
+pub fn make_exact(module: &mut Module) {
     // Some translators forget `Float16`, which only a shader is held to.
     for capability in [Capability::Shader, Capability::Float16].map(Operand::Capability) {
         if !module.capabilities.iter().any(|declared| declared.operands[0] == capability) {
@@ -35,9 +23,6 @@ pub fn make_exact(path: &Path) -> Result<()> {
         .annotations
         .extend(results.map(|id| instruction(Op::Decorate, [Operand::IdRef(id), exact.clone()])));
     module.functions.iter_mut().for_each(declare_merges);
-
-    let bytes: Vec<_> = module.assemble().into_iter().flat_map(u32::to_le_bytes).collect();
-    fs::write(path, bytes).map_err(failed)
 }
 
 fn instruction<const N: usize>(op: Op, operands: [Operand; N]) -> Instruction {

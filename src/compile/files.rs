@@ -1,6 +1,7 @@
 //! Output formats, and files that appear only when complete.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use tempfile::TempDir;
@@ -90,14 +91,20 @@ impl Scratch {
     }
 }
 
-/// Copies `finished` beside `output` and renames it, so that `output` is never partly written.
-pub fn publish(finished: &Path, output: &Path) -> Result<()> {
+/// Writes beside `output` and renames, so that `output` is never partly written.
+pub fn publish(contents: &[u8], output: &Path) -> Result<()> {
     let folder = output.parent().unwrap_or(output);
-    let copy = || {
-        let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        fs::copy(finished, &temporary)?;
+    let write = || {
+        let mut temporary =
+            tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        temporary.write_all(contents)?;
+        temporary.as_file().sync_all()?;
         temporary.persist(output)?;
         Ok(())
     };
-    copy().map_err(Error::file(output))
+    write().map_err(Error::file(output))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    fs::read(path).map_err(Error::file(path))
 }

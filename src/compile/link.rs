@@ -6,9 +6,9 @@ use std::fs::File;
 use std::path::Path;
 
 use super::clang::{run, text};
-use super::files::{Format, Scratch, extension, publish};
+use super::files::{Format, Scratch, extension, publish, read};
 use super::toolchain::{NO_PASSES, Toolchain};
-use crate::{Architecture, Error, Overload, Result};
+use crate::{Architecture, Error, Overload, Result, Target};
 
 impl Toolchain {
     /// Compiles `kernel`, a `.cl` or `.bc` file, with clang's further `options`, links in those of
@@ -27,9 +27,12 @@ impl Toolchain {
         // Vectorizing is for the device to do: it makes intrinsics that SPIR-V lacks.
         let spir = self.target().architecture.is_spir();
         let portable = if spir { &["-fno-vectorize", "-fno-slp-vectorize"][..] } else { &[] };
+        let flushing = ["-cl-denorms-are-zero", "-Xclang", "-fdenormal-fp-math-f32=preserve-sign"];
+        scratch.write("oxclc.h", crate::HEADER)?;
         let compile = || {
             let mut command = self.command();
-            command.arg("-O2").args(portable).args(options).args(&source);
+            command.arg("-O2").args(portable).args(flushing.iter().filter(|_| self.target().ftz));
+            command.args(options).arg("-idirafter").arg(scratch.path("")).args(&source);
             command
         };
 
@@ -38,13 +41,15 @@ impl Toolchain {
         let called = signatures(&unlinked, "declare ");
         let is_called =
             |symbols: Vec<String>| symbols.iter().any(|name| called.contains_key(&**name));
-        let (mut overloads, mut routines) = (overloads.to_vec(), targets::routines());
+        let (mut overloads, mut routines) = (overloads.to_vec(), self.target().routines());
         overloads.retain(|overload| is_called(overload.symbols(self.target())));
         routines.retain(|routine| match &*routine.name {
             "__printf_alloc" => called.contains_key("printf"),
             _ => is_called(self.target().symbols(routine)),
         });
-        let ir = targets::module(self.target(), &overloads, &routines);
+        let ftz =
+            self.target().ftz || unlinked.contains(r#""denormal-fp-math-f32"="preserve-sign"#);
+        let ir = targets::module(&Target { ftz, ..self.target().clone() }, &overloads, &routines);
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
         let mut command = compile();
@@ -55,7 +60,7 @@ impl Toolchain {
         command.arg(self.assemble(&ir, Format::Bitcode, &scratch)?);
         let linked = scratch.path("linked");
         let warnings = self.finish(command, format, &linked)?;
-        publish(&linked, output)?;
+        publish(&read(&linked)?, output)?;
         Ok(warnings + &self.left_to_runtime(called.into_keys()))
     }
 

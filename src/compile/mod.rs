@@ -5,6 +5,7 @@ mod exact;
 mod files;
 mod link;
 mod options;
+mod tables;
 mod toolchain;
 
 pub use clang::Clang;
@@ -15,4 +16,5 @@ pub(crate) use clang::text;
 pub use files::Format;
 #[cfg(feature = "device")]
 pub(crate) use files::Scratch;
+pub(crate) use files::publish;
 pub use toolchain::Toolchain;

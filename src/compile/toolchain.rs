@@ -1,12 +1,16 @@
 //! A clang set up for one target, and building the library with it.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rspirv::binary::Assemble;
+
 use super::clang::{Clang, run, text};
 use super::exact::make_exact;
-use super::files::{Format, Scratch, publish};
+use super::files::{Format, Scratch, publish, read};
 use super::options::machine_options;
+use super::tables::Tables;
 use crate::{Accuracy, Api, Architecture, Error, Overload, Result, Target};
 
 /// Stops clang from optimizing, without marking functions as not to be optimized.
@@ -64,6 +68,12 @@ impl Toolchain {
         self
     }
 
+    /// The same, for a library and kernels that flush subnormal floats if `ftz`.
+    pub fn with_ftz(mut self, ftz: bool) -> Self {
+        self.target.ftz = ftz;
+        self
+    }
+
     /// The target, as this clang describes it.
     pub fn target(&self) -> &Target {
         &self.target
@@ -89,12 +99,20 @@ impl Toolchain {
             return Err(Error::Extension { path: output.into(), expected: ".bc, .ll or .spv" });
         }
         let scratch = Scratch::new()?;
-        let ir = targets::module(&self.target, overloads, &targets::routines());
-        let library = self.assemble(&ir, format, &scratch)?;
-        if self.target.api == Api::Mesa && format == Format::SpirV {
-            make_exact(&library)?;
+        let ir = targets::module(&self.target, overloads, &self.target.routines());
+        if format != Format::SpirV {
+            return publish(&read(&self.assemble(&ir, format, &scratch)?)?, output);
         }
-        publish(&library, output)
+        let (ir, tables) = Tables::take_out(&ir);
+        let library = self.assemble(&ir, format, &scratch)?;
+        let module = rspirv::dr::load_bytes(read(&library)?);
+        let mut module = tables.put_back(
+            module.map_err(|error| Error::file(&library)(io::Error::other(error.to_string())))?,
+        );
+        if self.target.api == Api::Mesa {
+            make_exact(&mut module);
+        }
+        publish(&Vec::from_iter(module.assemble().into_iter().flat_map(u32::to_le_bytes)), output)
     }
 
     /// The library stays unoptimized: it is optimized where it is used, for that use.

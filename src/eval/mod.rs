@@ -8,7 +8,7 @@ use parse::Expression;
 
 use crate::device::Device;
 use crate::harness::{BLOCK, Column, Harness};
-use crate::{AddressSpace, Error, Overload, Result};
+use crate::{AddressSpace, Entry, Error, Overload, Result};
 
 /// The value of an expression.
 #[derive(Clone, Debug)]
@@ -72,7 +72,12 @@ fn resolve(name: &str, arguments: &[Number]) -> Result<Overload> {
         costs.sum::<Option<u32>>().filter(|_| private && inputs.len() == arguments.len())
     };
     let overloads = crate::find(name)?.into_iter().flat_map(Overload::of);
-    let overloads = overloads.filter(|overload| overload.name() == name);
+    let private = |entry: &Entry| Overload {
+        space: entry.overload.space.and(Some(AddressSpace::Private)),
+        ..entry.overload
+    };
+    let overloads =
+        overloads.filter(|overload| overload.name() == name).chain(crate::entry(name).map(private));
     let mut viable: Vec<_> =
         overloads.filter_map(|overload| Some((cost(&overload)?, overload))).collect();
     viable.sort_by_key(|&(cost, _)| cost);

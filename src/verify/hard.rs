@@ -10,14 +10,34 @@ use super::inputs::{in_binades, roughly};
 use super::reference::precise_name;
 use crate::Scalar;
 
+/// Lowers an order whose recurrence would take long. Those beyond the highest take no time.
+pub fn make_affordable(name: &str, row: &mut [u64]) {
+    let order = Scalar::Int.integer(row[0]);
+    if matches!(name, "jn" | "yn") && (200..=65536).contains(&order.abs()) {
+        row[0] = Scalar::Int.encode((order % 200) as f64);
+    }
+}
+
 /// About `count` rows of arguments for the builtin `name`.
 pub fn inputs(name: &str, element: Scalar, count: usize, random: &mut Rng) -> Vec<Vec<u64>> {
     let row: fn(Scalar, &mut Rng) -> Vec<u64> = match precise_name(name) {
         "sin" | "cos" | "sincos" | "tan" => {
             return near_right_angles(element).map(|x| vec![x]).collect();
         }
-        "atan2" | "atan2pi" | "divide" | "fdim" | "hypot" => comparable_pair,
-        "fma" => cancelling_sum,
+        "atan2" | "atan2pi" | "divide" | "fdim" | "hypot" | "rhypot" => comparable_pair,
+        _ if name.starts_with("add_rt") || name.starts_with("sub_rt") => comparable_pair,
+        _ if name == "fma" || name.starts_with("fma_rt") => cancelling_sum,
+        _ if name.starts_with("mul_rt") => {
+            |element, random| cancelling_sum(element, random)[..2].into()
+        }
+        _ if name.contains("norm3d") || name.contains("norm4d") => {
+            return runs(&vec![element; if name.contains('3') { 3 } else { 4 }], count, random);
+        }
+        "jn" | "yn" => near_turning_point,
+        _ if name.starts_with('v') && name.ends_with(['2', '4']) => |_, random| {
+            let byte = |random: &mut Rng| [0, 1, 0x7f, 0x80, 0x81, 0xff][random.usize(..6)];
+            [(); 2].map(|()| u32::from_le_bytes([(); 4].map(|()| byte(random))).into()).into()
+        },
         "bitfield_insert" => return fields(element, 2, random),
         "bitfield_extract_signed" | "bitfield_extract_unsigned" => {
             return fields(element, 1, random);
@@ -97,6 +117,13 @@ fn comparable_pair(element: Scalar, random: &mut Rng) -> Vec<u64> {
         [lowest + random.i64(0..40), highest - 1, random.i64(lowest..highest)][random.usize(..3)];
     let spread = if random.bool() { 1 } else { element.digits() };
     [(); 2].map(|()| in_binades(element, centre - spread..centre + 2, random)).into()
+}
+
+/// An argument near the order, where a Bessel function begins to oscillate, or well below it.
+fn near_turning_point(element: Scalar, random: &mut Rng) -> Vec<u64> {
+    let order = f64::from(random.u32(2..160));
+    let factor = if random.bool() { 0.8 + 0.5 * random.f64() } else { random.f64() };
+    vec![Scalar::Int.encode(order), roughly(element, order * factor, random)]
 }
 
 /// A dividend at or next to a multiple of half the divisor.

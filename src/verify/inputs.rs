@@ -57,6 +57,7 @@ fn chosen(builtin: &Builtin, variant: &Variant, samples: usize, random: &mut Rng
         rest.push(row);
     }
     rest.extend(hard::inputs(builtin.name, element, samples / 4, random));
+    rest.iter_mut().for_each(|row| hard::make_affordable(builtin.name, row));
     random.shuffle(&mut rest);
 
     rows.extend(rest);

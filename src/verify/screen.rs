@@ -7,7 +7,7 @@ use std::f64::consts::PI;
 
 use super::reference::{least_scale, precise_name};
 use crate::harness::Column;
-use crate::{Builtin, Scalar};
+use crate::{Builtin, Scalar, extra};
 
 /// How many consecutive inputs are screened at once. They have one sign.
 const RUN: usize = 256;
@@ -76,6 +76,19 @@ pub fn function(name: &str) -> Option<Function> {
         "tanpi" => one!(|x| sinpi(x) / cospi(x)),
         "tgamma" => one!(libm::tgamma),
         "trunc" => one!(f64::trunc),
+        // No other library has all of these. Our doubles are measured by themselves.
+        "erfcinv" => one!(extra::erfcinv),
+        "erfcx" => one!(extra::erfcx),
+        "erfinv" => one!(extra::erfinv),
+        "i0" => one!(extra::i0),
+        "i1" => one!(extra::i1),
+        "j0" => one!(extra::j0),
+        "j1" => one!(extra::j1),
+        "normcdf" => one!(extra::normcdf),
+        "normcdfinv" => one!(extra::normcdfinv),
+        "rcbrt" => one!(extra::rcbrt),
+        "y0" => one!(extra::y0),
+        "y1" => one!(extra::y1),
         _ => return None,
     })
 }
@@ -132,7 +145,7 @@ pub fn screen(
     let (mut truths, mut errors) = ([[0.0; RUN]; 2], [0.0; RUN]);
     for offset in (0..count).step_by(RUN) {
         let start = first + offset;
-        let least = least_scale(builtin.name, f32::from_bits(start).signum().into());
+        let least = least_scale(builtin.name, &[f32::from_bits(start + RUN as u32 / 2).into()]);
         function(start, &mut truths);
         for (column, truths) in results.iter().zip(&truths) {
             let words = &column.bytes.as_chunks().0[offset as usize..][..RUN];
@@ -197,10 +210,8 @@ mod tests {
         let mut overloads = Overload::all();
         overloads.retain(|o| can_sweep((o.builtin, o.variant)) && o.lanes == 1);
         overloads.dedup_by_key(|overload| overload.builtin.name);
-        assert_eq!(
-            overloads.len(),
-            builtins::SECTIONS[0].builtins().filter(|b| b.inputs.len() == 1).count()
-        );
+        let mut unary = builtins::SECTIONS[0].builtins().filter(|b| b.inputs.len() == 1);
+        assert!(unary.all(|builtin| function(builtin.name).is_some()));
         for overload @ &Overload { builtin, .. } in &overloads {
             let mut values = [[0.0; RUN]; 2];
             for binade in 0..512 {
@@ -210,7 +221,7 @@ mod tests {
                 let input = first + index as u32;
                 let call = Call { arguments: vec![vec![input.into()]], position: 0 };
                 let [bits, _] = call.natively(overload);
-                let least = least_scale(builtin.name, f32::from_bits(input).into());
+                let least = least_scale(builtin.name, &[f32::from_bits(input).into()]);
                 if overload.result().scalar == Scalar::Float {
                     let estimate = estimate(values[0][index], f32::from_bits(bits as u32), least);
                     let error = truths(overload, &call).unwrap()[0].error(bits);

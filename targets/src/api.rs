@@ -16,6 +16,10 @@ pub enum Api {
     Pocl,
     /// What Mesa takes from libclc.
     Mesa,
+    /// What CUDA's compilers take from NVIDIA's libdevice: `__nv_sinf` and so on.
+    Libdevice,
+    /// What HIP's compilers take from AMD's OCML: `__ocml_sin_f32` and so on.
+    Ocml,
     /// For tests: a GPU's routines on top of another runtime, with `ox_` before each name.
     #[doc(hidden)]
     Hosted,
@@ -30,7 +34,7 @@ const MESA: &str = "__clc_mesa_libclc_version acos acosh acospi asin asinh asinp
 
 impl Api {
     /// Every one that has a consumer.
-    pub const ALL: [Self; 3] = [Self::OpenCl, Self::Pocl, Self::Mesa];
+    pub const ALL: [Self; 5] = [Self::OpenCl, Self::Pocl, Self::Mesa, Self::Libdevice, Self::Ocml];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
@@ -38,6 +42,8 @@ impl Api {
             Self::OpenCl => "opencl",
             Self::Pocl => "pocl",
             Self::Mesa => "mesa",
+            Self::Libdevice => "libdevice",
+            Self::Ocml => "ocml",
             Self::Hosted => "hosted",
         }
     }
@@ -47,13 +53,21 @@ impl Api {
         match self {
             Self::Pocl if !architecture.is_cpu() => Some("x86_64, aarch64 or riscv64"),
             Self::Mesa if architecture != Architecture::SpirV => Some("spirv32 or spirv64"),
+            _ if architecture.is_cpu() => None,
+            Self::Libdevice if architecture != Architecture::Nvptx64 => Some("nvptx64 or a CPU"),
+            Self::Ocml if architecture != Architecture::Amdgcn => Some("amdgcn or a CPU"),
             _ => None,
         }
     }
 
-    /// What it calls the function that OpenCL C calls `name`, if it has that one.
+    /// What it calls the function `name`, if it has that one other than as an [`Entry`](crate::Entry).
     pub(crate) fn spell(self, name: String) -> Option<String> {
+        let vendor = [("__nv_", Self::Libdevice), ("__ockl_", Self::Ocml)];
+        if let Some((_, owner)) = vendor.into_iter().find(|(prefix, _)| name.starts_with(prefix)) {
+            return (self == owner).then_some(name);
+        }
         match self {
+            Self::Libdevice | Self::Ocml => None,
             Self::OpenCl => Some(name),
             Self::Hosted => Some(format!("ox_{name}")),
             Self::Pocl => Some(format!("_cl_{name}")),

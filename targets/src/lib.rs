@@ -11,6 +11,7 @@ mod ir;
 mod mangle;
 mod overload;
 mod target;
+mod vendor;
 
 pub use api::Api;
 pub use builtins::runtime::routines;
@@ -19,3 +20,4 @@ pub use gentype::record::{AddressSpace, Formal, Pointee, Type};
 pub use ir::module;
 pub use overload::Overload;
 pub use target::{Architecture, Target, UnsupportedTarget, sm_number};
+pub use vendor::Entry;

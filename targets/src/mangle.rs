@@ -7,8 +7,11 @@ use crate::{AddressSpace, Api, Architecture, Formal, Overload, Routine, Target};
 
 impl Overload {
     /// The symbols for this overload: one, unless clang's releases disagree or the target's
-    /// [`Api`](crate::Api) does without it.
+    /// [`Api`] has none or several.
     pub fn symbols(&self, target: &Target) -> Vec<String> {
+        if !target.api.entries().is_empty() {
+            return target.api.names_for(self);
+        }
         let parameters: Vec<_> = self.parameters().into_iter().map(|(formal, _)| formal).collect();
         // Mesa makes those for generic pointers itself, and not all its drivers have any.
         let wanted = target.api != Api::Mesa || self.space != Some(AddressSpace::Generic);
@@ -21,6 +24,13 @@ impl Overload {
 }
 
 impl Target {
+    /// The routines that its library defines.
+    pub fn routines(&self) -> Vec<Routine> {
+        let mut routines = [builtins::runtime::routines(), builtins::runtime::adapters()].concat();
+        routines.retain(|routine| !self.symbols(routine).is_empty());
+        routines
+    }
+
     /// The symbols for a routine; none if the library for this target does without it.
     pub fn symbols(&self, routine: &Routine) -> Vec<String> {
         match self.api.spell(routine.name.clone()).filter(|_| self.defines(routine)) {

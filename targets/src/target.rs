@@ -172,7 +172,9 @@ impl Target {
                 architecture != X86_64 && !architecture.is_spir()
             }
             (Capability::DirectedNarrowing, X86_64) => self.has_feature("f16c"),
-            (Capability::DirectedNarrowing, architecture) => architecture == Nvptx64,
+            (Capability::DirectedNarrowing | Capability::DirectedArithmetic, architecture) => {
+                architecture == Nvptx64
+            }
             (Capability::Estimates | Capability::FloatAtomics, architecture) => {
                 architecture.is_gpu()
             }
@@ -189,6 +191,8 @@ impl Target {
         let (name, hosted) = (routine.name.as_str(), self.api == Api::Hosted);
         match name {
             "__clc_mesa_libclc_version" => self.api == Api::Mesa,
+            "norm" | "rnorm" => self.api == Api::OpenCl,
+            _ if name.starts_with("__nv_") || name.starts_with("__ockl_") => true,
             "__printf_alloc" => self.architecture == Architecture::Amdgcn,
             // Earlier releases drop the arguments of a variadic call.
             "printf" if self.architecture == Architecture::Nvptx64 => self.llvm >= 19,

@@ -101,6 +101,10 @@ fn exec_runs_an_unchanged_program_on_the_installed_pocl() {
         "vstore_half_rtz",
     ]));
 
+    let mut spec = home.within(oxclc(["exec", "--accuracy", "spec", "--"]));
+    let output = run(spec.args(verify).args(["--accuracy", "spec", "sin"]));
+    assert!(output.status.success(), "{}", text(&output.stdout));
+
     assert_eq!(quietly(&mut exec(&["printf", "%s|", "a b", "--icd", "$(x)"])), "a b|--icd|$(x)|");
     let input = fs::File::open("/etc/OpenCL/vendors/pocl.icd").unwrap();
     assert!(quietly(exec(&["cat"]).stdin(input)).contains("libpocl"));
@@ -163,6 +167,8 @@ fn the_installed_libraries_serve_pkg_config_clang_and_mesa() {
         assert_eq!(quietly(&mut query).trim().replace('\\', ""), "/opt/ox clc/share/clc");
     }
 
+    assert_eq!(fs::read_to_string(prefix.join("include/oxclc.h")).unwrap(), oxclc::HEADER);
+
     let (kernel, linked) = (home.path("k.cl"), home.path("k.bc"));
     fs::write(&kernel, "kernel void k(global float *x) { x[get_global_id(0)] = tgamma(*x); }")
         .unwrap();
@@ -191,6 +197,7 @@ fn the_installed_libraries_serve_pkg_config_clang_and_mesa() {
             );
             assert_eq!(unresolved(&linked), [""; 0], "{triple}");
         }
+        crate::vendor::compile_the_example(&libraries);
     }
 
     for file in ["spirv-mesa3d-.spv", "spirv64-mesa3d-.spv"] {

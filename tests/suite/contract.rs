@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::process::Command;
 
-use oxclc::{AddressSpace, Formal, Overload, Routine, Target, Toolchain, harness};
+use oxclc::{
+    AddressSpace, Builtin, Formal, Overload, Routine, Section, Target, Toolchain, harness,
+};
 use rayon::prelude::*;
 
 use crate::support::{CLANGS, TARGETS, clang, quietly, sample, toolchain, unresolved};
@@ -39,12 +41,22 @@ struct Function {
     prototype: String,
 }
 
+fn is_standard(builtin: &Builtin) -> bool {
+    let beyond = oxclc::SECTIONS
+        .into_iter()
+        .filter(|section| ["extra", "intrinsic"].contains(&section.name));
+    beyond.flat_map(Section::builtins).all(|other| other.name != builtin.name)
+}
+
 fn functions(target: &Target, overloads: &[Overload], routines: &[Routine]) -> Vec<Function> {
     let overloads = overloads.iter().map(|overload| Function {
         name: overload.name(),
         parameters: overload.parameters().into_iter().map(|(formal, _)| formal).collect(),
         symbols: overload.symbols(target),
-        prototype: String::new(),
+        prototype: match is_standard(overload.builtin) {
+            true => String::new(),
+            false => harness::prototypes(&[*overload]),
+        },
     });
     let routines = routines.iter().map(|routine| Function {
         name: routine.name.clone(),
@@ -57,8 +69,9 @@ fn functions(target: &Target, overloads: &[Overload], routines: &[Routine]) -> V
 
 /// The calling convention and types of each builtin on a line that starts with `keyword`, with
 /// the attributes that decide how values travel.
-fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
-    const HINTS: [&str; 7] = [
+pub fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
+    const HINTS: [&str; 8] = [
+        "protected",
         "noundef",
         "dso_local",
         "hidden",
@@ -84,10 +97,10 @@ fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
         }
     };
     let signature = |line: &str| {
-        let (result, rest) = line.strip_prefix(keyword)?.split_once(" @_Z")?;
+        let (result, rest) = line.strip_prefix(keyword)?.split_once(" @_")?;
         let (name, rest) = rest.split_once('(')?;
         let parameters: Vec<_> = rest.rsplit_once(')')?.0.split(", ").map(essence).collect();
-        Some((format!("_Z{name}"), format!("{}({})", essence(result), parameters.join(", "))))
+        Some((format!("_{name}"), format!("{}({})", essence(result), parameters.join(", "))))
     };
     ir.lines().filter_map(signature).collect()
 }
@@ -100,7 +113,7 @@ fn check(toolchain: &Toolchain, overloads: &[Overload]) {
     toolchain.build(overloads, &library).unwrap();
     let imports = unresolved(&library);
     assert!(imports.iter().all(|name| name == "vprintf"), "{context}: {imports:?}");
-    let routines = oxclc::routines();
+    let routines = target.routines();
     let functions = functions(target, overloads, &routines);
 
     // OpenCL C 1.2 sees the overloads for the named address spaces, and 2.0 the others.
@@ -214,6 +227,25 @@ const NOT_OURS: &str = "amd_ arm_ intel_ capture_event create_user_event enqueue
 /// Those of what only a GPU's library has.
 const RUNTIME: &str = "async_ atom barrier clock_read get_ mem_fence prefetch read_mem_fence \
     sub_group_ wait_group_ work_group_ write_mem_fence";
+
+#[test]
+fn our_header_declares_just_the_extra_functions() {
+    let toolchain = toolchain(22, "spir64", None);
+    let overloads = oxclc::find("extra").unwrap().into_iter().flat_map(Overload::of);
+    let routines = toolchain.target().routines().into_iter().map(|routine| routine.to_string());
+    let prototypes = overloads.map(|overload| overload.to_string()).chain(routines);
+    let ours: BTreeSet<_> = prototypes.map(|prototype| outline(&prototype, "")).collect();
+
+    let header = concat!(env!("CARGO_MANIFEST_DIR"), "/include/oxclc.h");
+    let declarations = |standard| {
+        let options = [standard, "-E", "-P", "-cl-no-stdinc", "-x", "cl", header];
+        let text = quietly(toolchain.command().args(options)).replace(", const))", "))");
+        let text = String::from_iter(text.lines().filter(|line| !line.starts_with('#')));
+        Vec::from_iter(text.split_terminator(';').map(|line| outline(line.trim(), "")))
+    };
+    let declared = ["-cl-std=CL1.2", "-cl-std=CL2.0"].into_iter().flat_map(declarations).collect();
+    assert_eq!(ours.symmetric_difference(&declared).collect::<Vec<_>>(), [""; 0]);
+}
 
 #[test]
 fn no_overload_of_clangs_header_is_missing() {

@@ -36,6 +36,17 @@ fn every_overload_runs_within_its_bound_and_has_the_native_bits() {
     }
 }
 
+#[test]
+fn the_spec_tier_is_within_opencls_limits_and_has_its_native_bits() {
+    let tiered = oxclc::builtins().into_iter().filter(|builtin| builtin.tiered);
+    let mut command = oxclc(["verify", "--accuracy", "spec", "--samples", "10000"]);
+    let table = quietly(command.args(tiered.map(|builtin| builtin.name)));
+    assert!(
+        table.lines().any(|row| row.starts_with("| lgamma ") && row.contains("|    16 |")),
+        "{table}"
+    );
+}
+
 /// Functions with builtins' names and small faults.
 mod wrong {
     use gentype::{Float, Int, Mask, Vector, gentype};

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use crate::support::{oxclc, peer, quietly, run, sample, text, tool, toolchain, unresolved};
 
-const NVIDIA: &str = "nvptx64-nvidia-cuda";
-const AMD: &str = "amdgcn-amd-amdhsa";
+pub const NVIDIA: &str = "nvptx64-nvidia-cuda";
+pub const AMD: &str = "amdgcn-amd-amdhsa";
 const GPUS: [(&str, &str); 4] =
     [(NVIDIA, "sm_75"), (NVIDIA, "sm_90"), (AMD, "gfx90a"), (AMD, "gfx1100")];
 
 /// Makes a cubin or a code object of `linked`, and checks that nothing is left undefined.
-fn finish(linked: &Path, (triple, cpu): (&str, &str)) {
+pub fn finish(linked: &Path, (triple, cpu): (&str, &str)) {
     let loadable = linked.with_extension("loadable");
     if triple == AMD {
         quietly(tool("ld.lld").args(["-shared", "--no-undefined", "-o"]).args([&loadable, linked]));

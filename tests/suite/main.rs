@@ -10,6 +10,8 @@ mod gpu;
 mod memory;
 mod objects;
 mod routines;
+mod runner;
 mod snapshots;
 mod support;
 mod sweep;
+mod vendor;

@@ -6,9 +6,9 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 use oxclc::harness::{self, Column};
-use oxclc::{Bound, Overload, Scalar, Toolchain};
+use oxclc::{Api, Bound, Overload, Scalar, Toolchain};
 
-use crate::support::{TARGETS, clang, overload, toolchain};
+use crate::support::{TARGETS, clang, overload, quietly, toolchain};
 
 /// The release that the snapshots were taken with.
 const CLANG: u32 = 19;
@@ -137,18 +137,86 @@ fn what_a_target_has_an_instruction_for_is_that_instruction() {
     insta::assert_snapshot!("single_instructions", snapshot);
 }
 
+/// The forms of the instructions on floats, for each way of asking to flush subnormals or not.
+#[test]
+fn each_mode_selects_its_form_of_ptx() {
+    let Some(_) = clang(CLANG) else { return };
+    let folder = tempfile::tempdir().unwrap();
+    let [kernel, bitcode, ptx] = ["k.cl", "k.ll", "k.ptx"].map(|name| folder.path().join(name));
+    let names = "fadd_rn fsub_rd fmul_ru fdiv_rz frcp_rd fsqrt_ru fmaf_rz fmaf sqrtf floorf fabsf fmaxf \
+        double2float_rd int2float_ru float2int_rd dadd_ru dsqrt_rz fast_expf fast_log2f fast_sinf fast_cosf \
+        fast_fdividef";
+    let caller = |name| {
+        let overload = oxclc::entry(&format!("__nv_{name}")).unwrap().overload;
+        let arguments =
+            Vec::from_iter(overload.parameters().into_iter().map(|(_, name)| name)).join(", ");
+        let [theirs, ours] = ["__nv_", "call_"].map(|start| {
+            overload
+                .to_string()
+                .replace(&format!(" {}(", overload.name()), &format!(" {start}{name}("))
+        });
+        format!("{theirs}; {ours} {{ return __nv_{name}({arguments}); }}\n")
+    };
+    fs::write(&kernel, String::from_iter(names.split(' ').map(caller))).unwrap();
+
+    let (plain, mut snapshot) =
+        (toolchain(CLANG, PTX.0, PTX.1).with_api(Api::Libdevice).unwrap(), String::new());
+    for mode in ["default", "--ftz", "denormal attribute", "__nvvm_reflect alone"] {
+        let attribute = ["-Xclang", "-fdenormal-fp-math-f32=preserve-sign"]
+            .into_iter()
+            .filter(|_| mode.starts_with("denormal"));
+        let options =
+            Vec::from_iter(attribute.chain(["-Xclang", "-disable-llvm-passes"]).map(Into::into));
+        plain
+            .clone()
+            .with_ftz(mode == "--ftz")
+            .link(&kernel, &Overload::all(), &options, &bitcode)
+            .unwrap();
+        if mode.starts_with("__nvvm") {
+            let flag =
+                "!llvm.module.flags = !{!9999}\n!9999 = !{i32 4, !\"nvvm-reflect-ftz\", i32 1}\n";
+            fs::write(&bitcode, fs::read_to_string(&bitcode).unwrap() + flag).unwrap();
+        }
+        quietly(plain.command().args(["-O2", "-S", "-o"]).args([&ptx, &bitcode]));
+        snapshot += &format!("{mode}:\n");
+        for function in fs::read_to_string(&ptx).unwrap().split(") call_").skip(1) {
+            let words = function
+                .lines()
+                .filter_map(|line| line.strip_prefix('\t')?.split_whitespace().next());
+            let on_floats = |word: &&str| word.contains(".f32") || word.ends_with(".f64");
+            let words = words.filter(on_floats).filter(|word| {
+                !["ld.", "st.", "mov.", "selp."].iter().any(|p| word.starts_with(p))
+            });
+            snapshot += &format!(
+                "  {}: {}\n",
+                function.split('(').next().unwrap(),
+                Vec::from_iter(words).join(" ")
+            );
+        }
+    }
+    insta::assert_snapshot!("ptx_forms", snapshot);
+}
+
 /// Users rely on the bits, so a change to them must be a decision. A bound pins the exact ones.
 #[test]
 fn hashes_of_results() {
     let mut snapshot = String::new();
     let rounds = |bound| matches!(bound, Bound::OneUlp | Bound::OfTerms);
-    for builtin in oxclc::builtins().into_iter().filter(|builtin| rounds(builtin.bound)) {
-        snapshot += &format!("{:<10}", builtin.name);
+    let precise = oxclc::builtins().into_iter().filter(|builtin| rounds(builtin.bound));
+    for builtin in precise.flat_map(|builtin| [builtin].into_iter().chain(builtin.spec)) {
+        snapshot += &format!(
+            "{:<10}{}",
+            builtin.name,
+            if builtin.bound == Bound::OpenCl { " (spec)" } else { "" }
+        );
         for variant in builtin.variants {
             let mut random = fastrand::Rng::with_seed(1);
             let column = |(&scalar, range): (&Scalar, Range<f64>)| {
                 let value = |turn| match turn / 4 % 2 {
-                    0 => scalar.encode(range.start + random.f64() * (range.end - range.start)),
+                    // A high order of a Bessel function takes long.
+                    kind if kind == 0 || builtin.inputs[0].name == "n" && !scalar.is_float() => {
+                        scalar.encode(range.start + random.f64() * (range.end - range.start))
+                    }
                     _ => scalar.truncate(random.u64(..)),
                 };
                 Column::new(scalar, (0..20_000).map(value))

@@ -4,8 +4,12 @@
 
 mod arc;
 pub(crate) use arc::*;
+mod bessel;
+pub(crate) use bessel::*;
 mod erf;
 pub(crate) use erf::*;
+mod erfinv;
+pub(crate) use erfinv::*;
 mod exp;
 pub(crate) use exp::*;
 mod gamma;

@@ -2,7 +2,7 @@
 
 use gentype::{DoubleWord, Float, Mask, PerFormat, Scalar, cold, gentype};
 
-use super::exp::{exp_unscaled, exp_wider};
+use super::exp::{exp_unscaled, times_exp};
 use crate::fit;
 
 gentype! {
@@ -38,7 +38,7 @@ const LAST_NODE: f64 = 10.25;
 /// The factor that undoes its scaling.
 const TABLE_UNIT: PerFormat<f64> = PerFormat { float: 1.0 / (1_u128 << 64) as f64, double: 1.0 };
 /// From here on `erfc` rounds to 0.
-const UNDERFLOW: PerFormat<f64> = PerFormat { float: LAST_NODE, double: 27.5 };
+pub const UNDERFLOW: PerFormat<f64> = PerFormat { float: LAST_NODE, double: 27.5 };
 
 /// A double's polynomials would take twice as long as the table.
 fn erf<F: Float>(x: F) -> F {
@@ -83,7 +83,7 @@ fn erfc<F: Float>(x: F) -> F {
 
 fn erfc_beyond_table<F: Float>(x: F) -> F {
     let a = x.at_most(UNDERFLOW.of::<F>());
-    times_gaussian(erfcx_wide(a.into()), DoubleWord::product(-a, a))
+    times_exp(erfcx_wide(a.into()), DoubleWord::product(-a, a))
 }
 
 /// From the nearest node `r`: `erfc(r + d) = erfc - slope d (1 + excess)`.
@@ -119,10 +119,4 @@ impl<F: Float> Step<F> {
 pub fn erfcx_wide<F: Float>(a: DoubleWord<F>) -> DoubleWord<F> {
     let inverse = DoubleWord::from(F::from(1.0)) / (a + F::from(2.0));
     fit::ERFCX.at(inverse.scale(-4.0) + F::from(1.0)) * inverse
-}
-
-/// `factor * e^exponent`, rounded.
-pub fn times_gaussian<F: Float>(factor: DoubleWord<F>, exponent: DoubleWord<F>) -> F {
-    let (mantissa, k) = exp_wider(exponent);
-    (factor * mantissa).round().scale_in_halves(k)
 }

@@ -131,11 +131,11 @@ fn native_powr<F: Float>(x: F, y: F) -> F {
     native_exp2(native_log2(x) * y)
 }
 
-fn native_sin<F: Float>(x: F) -> F {
+pub fn native_sin<F: Float>(x: F) -> F {
     x.estimate(Estimate::Sin).unwrap_or_else(|| half_sin(x))
 }
 
-fn native_cos<F: Float>(x: F) -> F {
+pub fn native_cos<F: Float>(x: F) -> F {
     x.estimate(Estimate::Cos).unwrap_or_else(|| half_cos(x))
 }
 

@@ -136,6 +136,12 @@ pub fn exp_wider<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     (DoubleWord::ordered_sum(1.0.into(), excess.hi).plus_small(excess.lo).normalize(), exponent)
 }
 
+/// `factor * e^x`, rounded.
+pub fn times_exp<F: Float>(factor: DoubleWord<F>, x: DoubleWord<F>) -> F {
+    let (mantissa, k) = exp_wider(x);
+    (factor * mantissa).round().scale_in_halves(k)
+}
+
 /// `e^r - 2^-k`, `2^-k` and `k`, for `k` from `EMIN` on.
 pub fn expm1_unscaled<F: Float>(x: F) -> (DoubleWord<F>, F, F::Int) {
     let (r, exponent) = reduce_single(x);

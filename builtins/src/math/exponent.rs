@@ -53,7 +53,7 @@ fn frexp<F: Float>(x: F) -> (F, F::Int) {
     x.is_finite_nonzero().select((fraction, exponent + 1), (x, F::int(0)))
 }
 
-fn ilogb<F: Float>(x: F) -> F::Int {
+pub fn ilogb<F: Float>(x: F) -> F::Int {
     let special = x.is_finite().select(F::int(i32::MIN.into()), i64::from(i32::MAX));
     x.is_finite_nonzero().select(x.split_exponent().1, special)
 }

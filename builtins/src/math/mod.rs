@@ -5,20 +5,20 @@ mod area;
 mod arithmetic;
 mod bits;
 pub(crate) mod compare;
-mod erf;
-mod estimate;
-mod exp;
-mod exponent;
-mod gamma;
+pub(crate) mod erf;
+pub(crate) mod estimate;
+pub(crate) mod exp;
+pub(crate) mod exponent;
+pub(crate) mod gamma;
 pub(crate) mod half;
 mod hyperbolic;
-mod log;
-mod pow;
-mod reduce;
+pub(crate) mod log;
+pub(crate) mod pow;
+pub(crate) mod reduce;
 mod remainder;
-mod root;
-mod rounding;
-mod trig;
+pub(crate) mod root;
+pub(crate) mod rounding;
+pub(crate) mod trig;
 
 families! {
     arc, area, arithmetic, bits, compare, erf, estimate, exp, exponent, gamma, half,

@@ -73,7 +73,7 @@ fn powr_unusual<F: Float>(x: F, y: F) -> F {
     x.lt(0.0).select(F::from(f64::NAN), exp_of_any(log_of_any(x) * y))
 }
 
-fn pown<F: Float>(x: F, n: F::Int) -> F {
+pub fn pown<F: Float>(x: F, n: F::Int) -> F {
     let magnitude = power(x.abs(), |log| log * exactly(n), || cold!(pown_unusual(x, n)));
     magnitude.flip_sign(x.to_bits() & (n << (F::BITS - 1)))
 }

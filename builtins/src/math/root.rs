@@ -31,7 +31,7 @@ gentype! {
 }
 
 /// A step of Newton's removes the two roundings of `1 / sqrt(x)`.
-fn rsqrt<F: Float>(x: F) -> F {
+pub fn rsqrt<F: Float>(x: F) -> F {
     let y = F::from(1.0) / x.sqrt();
     if !F::is_precise() {
         return y;
@@ -42,13 +42,26 @@ fn rsqrt<F: Float>(x: F) -> F {
     residual.is_nan().select(y, (y * 0.5).fma(residual, y))
 }
 
-/// `cbrt(2^(3q) * m) = 2^q * m * w`, where `w = m^(-2/3)`: Newton's steps for `w` need no division.
+/// `cbrt(2^(3q) * m) = 2^q * m * w`.
 fn cbrt<F: Float>(x: F) -> F {
+    let (m, w, q) = in_cubes(x);
+    // The last step is for the root itself, with an exact residual.
+    let root = m * w;
+    let square = DoubleWord::product(root, root);
+    let residual = square.lo.fma(-root, square.hi.fma(-root, m));
+    let magnitude = residual.fma(w * THIRD, root).scale_normal(q);
+    x.is_finite_nonzero().select(magnitude.flip_sign(x.to_bits()), x)
+}
+
+const THIRD: f64 = 1.0 / 3.0;
+
+/// `m`, `w` and `q`, where `|x| = 2^(3q) * m`, and `w` is `m^(-2/3)` to over half the format's
+/// digits. Newton's steps for that need no division.
+pub fn in_cubes<F: Float>(x: F) -> (F, F, F::Int) {
     /// `2^(2/3)`, the factor of `w` for a halved `m`.
     const CBRT_4: f64 = 1.587_401_051_968_199_5;
     /// The polynomial has 15 good bits, and each step doubles them.
     const STEPS: PerFormat<u32> = PerFormat { float: 0, double: 1 };
-    const THIRD: f64 = 1.0 / 3.0;
 
     let (mantissa, exponent) = x.split_exponent();
     let (_, q) = F::from_small_int(exponent).round_product(THIRD);
@@ -58,14 +71,7 @@ fn cbrt<F: Float>(x: F) -> F {
         left_over.lt(0).select(F::from(CBRT_4), left_over.gt(0).select(F::from(1.0 / CBRT_4), 1.0));
 
     let refine = |w: F, _| (w * THIRD).fma(((m * w) * (m * w)).fma(-w, 1.0), w);
-    let w = (0..STEPS.of::<F>()).fold(fit::CBRT.at(mantissa) * factor, refine);
-
-    // The last step is for the root itself, with an exact residual.
-    let root = m * w;
-    let square = DoubleWord::product(root, root);
-    let residual = square.lo.fma(-root, square.hi.fma(-root, m));
-    let magnitude = residual.fma(w * THIRD, root).scale_normal(q);
-    x.is_finite_nonzero().select(magnitude.flip_sign(x.to_bits()), x)
+    (m, (0..STEPS.of::<F>()).fold(fit::CBRT.at(mantissa) * factor, refine), q)
 }
 
 fn hypot<F: Float>(x: F, y: F) -> F {

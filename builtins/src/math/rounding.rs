@@ -65,12 +65,12 @@ fn trunc<F: Float>(x: F) -> F {
     x.integer(Direction::TowardZero)
 }
 
-fn rint<F: Float>(x: F) -> F {
+pub fn rint<F: Float>(x: F) -> F {
     x.integer(Direction::Nearest)
 }
 
 /// With a whole half, the sum would round up to 1 for the number just below one half.
-fn round<F: Float>(x: F) -> F {
+pub fn round<F: Float>(x: F) -> F {
     trunc(x + F::from(0.5 - F::EPSILON / 4.0).with_sign_of(x))
 }
 

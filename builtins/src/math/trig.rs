@@ -104,7 +104,8 @@ pub fn is_huge<F: Float>(x: F) -> F::Mask {
 }
 
 pub fn huge_sincos<F: Float>(x: F) -> (F, F) {
-    cold!(sincos(x))
+    use sincos as sincos_of_huge;
+    cold!(sincos_of_huge(x))
 }
 
 /// `cos(x) = sin(|x| + pi/2)`.

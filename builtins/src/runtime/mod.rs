@@ -1,5 +1,6 @@
 //! The builtins that make up a GPU's runtime.
 
+mod adapter;
 mod atomic;
 mod copy;
 mod fold;
@@ -36,6 +37,13 @@ pub fn routines() -> Vec<Routine> {
     printf::declare(&mut library);
     // Mesa warns of a library that lacks this name. It never calls it.
     library.function("__clc_mesa_libclc_version", &[], |_| Word::from(0));
+    library.0
+}
+
+/// The math functions that take or give more through pointers than a builtin can.
+pub fn adapters() -> Vec<Routine> {
+    let mut library = Library(Vec::new());
+    adapter::declare(&mut library);
     library.0
 }
 

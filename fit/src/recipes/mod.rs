@@ -1,7 +1,9 @@
 //! One recipe for each family of builtins: function, interval and number of terms.
 
 mod arc;
+mod bessel;
 mod erf;
+mod erfinv;
 mod exp;
 mod gamma;
 mod log;
@@ -16,7 +18,9 @@ type Recipe = fn(&mut Sheet);
 /// Each recipe, and the name of the file that it writes.
 pub const ALL: &[(&str, Recipe)] = &[
     ("arc", arc::recipe),
+    ("bessel", bessel::recipe),
     ("erf", erf::recipe),
+    ("erfinv", erfinv::recipe),
     ("exp", exp::recipe),
     ("gamma", gamma::recipe),
     ("log", log::recipe),

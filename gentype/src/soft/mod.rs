@@ -1,6 +1,7 @@
 //! What stands in for each missing [`Capability`](crate::Capability), with the same bits.
 
 mod convert;
+mod directed;
 mod fma;
 mod half;
 mod integer;
@@ -9,6 +10,7 @@ mod sqrt;
 
 pub(crate) use self::half::{narrow, widen};
 pub(crate) use convert::{redirect, to_integer};
+pub(crate) use directed::directed;
 pub(crate) use fma::fma;
 pub(crate) use integer::{add_saturating, mul_high, reverse_bits, sub_saturating};
 pub(crate) use round::round;

@@ -33,7 +33,7 @@ pub fn truths(overload: &Overload, call: &Call) -> Option<Vec<Truth>> {
     Some(vec![Truth::exactly(to, integer as u64)])
 }
 
-fn to_whole(value: Float, mode: &str) -> Float {
+pub fn to_whole(value: Float, mode: &str) -> Float {
     match mode {
         "e" => value.round_even(),
         "z" => value.trunc(),
@@ -43,7 +43,7 @@ fn to_whole(value: Float, mode: &str) -> Float {
 }
 
 /// Counts the value in units of its last place.
-fn to_float(value: Float, format: Scalar, mode: &str) -> u64 {
+pub fn to_float(value: Float, format: Scalar, mode: &str) -> u64 {
     let Some(exponent) = value.get_exp() else { return format.encode(value.to_f64()) };
     let unit = ((i64::from(exponent) - 1).max(format.emin()) + 1 - format.digits()) as i32;
     let inward = mode == "z" || mode == if value < 0 { "p" } else { "n" };

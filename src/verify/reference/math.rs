@@ -10,17 +10,24 @@ use crate::harness::Call;
 use crate::{Bound, Overload, Scalar};
 
 /// Enough bits for a sum of products of doubles to be exact.
-const EXACT: u32 = 4400;
+pub const EXACT: u32 = 4400;
 
-/// The builtin that `name` approximates, or else `name` itself.
+/// The builtin of OpenCL's that `name` approximates or renames, or else `name` itself.
 pub fn precise_name(name: &str) -> &str {
-    name.strip_prefix("half_").or(name.strip_prefix("native_")).unwrap_or(name)
+    match name {
+        "fdividef" => "divide",
+        "nearbyint" => "rint",
+        "pown_short" => "pown",
+        "rsqrt_rte" => "rsqrt",
+        "scalbn" | "scalbln" => "ldexp",
+        _ => name.strip_prefix("half_").or(name.strip_prefix("native_")).unwrap_or(name),
+    }
 }
 
 pub fn truths(overload: &Overload, call: &Call) -> Option<Vec<Truth>> {
     let (builtin, element) = (overload.builtin, overload.element());
     let arguments = decode(overload, call).concat();
-    let least = least_scale(builtin.name, arguments[0]);
+    let least = least_scale(builtin.name, &arguments);
     let values = overload.variant.results.iter().zip(exact(builtin.name, element, &arguments)?);
     let mut truths: Vec<_> = values.map(|(&ty, value)| Truth::new(ty, value, least)).collect();
     if let (Bound::FusedOrNot, &[a, b, c]) = (builtin.bound, &arguments[..]) {
@@ -84,7 +91,7 @@ fn exact(name: &str, element: Scalar, arguments: &[f64]) -> Option<Vec<Float>> {
         "ilogb" => {
             real(x.get_exp().map_or(if a == 0.0 { i32::MIN } else { i32::MAX }, |e| e - 1).into())
         }
-        "ldexp" => x << b as i32,
+        "ldexp" => x << b.clamp(-1e6, 1e6) as i32,
         "lgamma" | "lgamma_r" => {
             let (logarithm, sign) = x.ln_abs_gamma();
             let sign = if a <= 0.0 && a == a.floor() { 0.0 } else { f64::from(sign as i8) };
@@ -132,10 +139,18 @@ fn exact(name: &str, element: Scalar, arguments: &[f64]) -> Option<Vec<Float>> {
     Some(vec![value])
 }
 
-/// The least magnitude whose ULP measures the error. Between the poles of `lgamma` lie zeros at
-/// which no one promises a relative error.
-pub fn least_scale(name: &str, x: f64) -> f64 {
-    if x < 0.0 && name.starts_with("lgamma") { 1.0 } else { 0.0 }
+/// The least magnitude whose ULP measures the error. No one promises a relative error at the zeros
+/// between the poles of `lgamma`, nor at the endless ones of the Bessel functions.
+pub fn least_scale(name: &str, arguments: &[f64]) -> f64 {
+    match (name, arguments) {
+        ("lgamma" | "lgamma_r", &[x]) if x < 0.0 => 1.0,
+        ("j0" | "j1" | "y0" | "y1", &[x]) if x.abs() >= 8.0 => 1.0 / (64.0 * x.abs().sqrt()),
+        ("jn" | "yn", &[n, x]) if n.abs() < 2.0 => least_scale("j0", &[x]),
+        ("jn" | "yn", &[n, x]) if x.abs() >= n.abs() => {
+            n.abs().powf(1.0 / 6.0) / (2.0 * x.abs().sqrt())
+        }
+        _ => 0.0,
+    }
 }
 
 /// `a * b + c`, rounded twice. A double holds the product of two narrower numbers exactly, and

@@ -4,7 +4,9 @@
 
 mod conversion;
 mod discrete;
+mod extra;
 mod geometry;
+mod intrinsic;
 mod math;
 
 pub use math::{least_scale, precise_name};
@@ -15,7 +17,14 @@ use crate::{Error, Overload, Result};
 
 /// The true result, and what should go through the pointer. What OpenCL leaves open is left out.
 pub fn truths(overload: &Overload, call: &Call) -> Result<Vec<Truth>> {
-    let references = [conversion::truths, discrete::truths, geometry::truths, math::truths];
+    let references = [
+        extra::truths,
+        intrinsic::truths,
+        conversion::truths,
+        discrete::truths,
+        geometry::truths,
+        math::truths,
+    ];
     let truths = references.into_iter().find_map(|reference| reference(overload, call));
     truths.ok_or(Error::NoReference(overload.builtin.name))
 }

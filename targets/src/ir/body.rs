@@ -120,6 +120,9 @@ impl Writer<'_> {
 
     /// The instruction for `op`. None has a fast-math flag, or one that could make poison.
     fn operation(&mut self, op: Op, operands: &[Operand], to: Type) -> String {
+        if let Some(value) = self.in_libdevice(op, operands) {
+            return copy(&value);
+        }
         let (from, values) = (operands[0].ty(), typed(operands));
         let mut call =
             |name: String, arguments: &[Typed]| self.intrinsic(&name, &type_name(to), arguments);
@@ -169,7 +172,15 @@ impl Writer<'_> {
             Op::ConvertSaturating => {
                 call(format!("fpto{sign}i.sat.{}.{}", suffix(to), suffix(from)), &values)
             }
-            Op::Narrow(direction) => cast_to(&self.narrow(direction, operands[0]), to),
+            Op::Narrow(direction) if to.scalar == Scalar::Half => {
+                cast_to(&self.narrow(direction, operands[0]), to)
+            }
+            Op::Narrow(direction) => {
+                copy(&self.directed_conversion(direction, operands[0], to.scalar))
+            }
+            Op::Directed(operation, direction) => {
+                copy(&self.directed(operation, direction, operands))
+            }
         }
     }
 

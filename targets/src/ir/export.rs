@@ -31,10 +31,17 @@ pub fn write(
     if let Some(place) = place.as_ref().filter(|_| overload.builtin.access.loads()) {
         values.push(writer.load(place, overload.inputs()[0]));
     }
-    let inputs = values.into_iter().zip(overload.inputs()).zip(&body.parameters);
-    let arguments: Vec<_> =
-        inputs.map(|((value, ty), wanted)| writer.broadcast(value, ty, wanted.ty.lanes)).collect();
-    let results = writer.run(body, &arguments, in_place);
+    let inputs: Vec<_> = values.into_iter().zip(overload.inputs()).collect();
+    let results = match body.body.results[0].ty().lanes == overload.result().lanes {
+        true => {
+            let inputs = inputs.into_iter().zip(&body.parameters);
+            let arguments: Vec<_> = inputs
+                .map(|((value, ty), wanted)| writer.broadcast(value, ty, wanted.ty.lanes))
+                .collect();
+            writer.run(body, &arguments, in_place)
+        }
+        false => writer.lane_by_lane(body, &inputs, overload.lanes),
+    };
 
     let mut result = results[0].clone();
     if overload.variant.results[0] == Scalar::Bool {
@@ -62,6 +69,26 @@ pub fn write(
 }
 
 impl Writer<'_> {
+    /// The results of a scalar `body` for each lane of the inputs.
+    fn lane_by_lane(
+        &mut self,
+        body: &Function,
+        inputs: &[(Typed, Type)],
+        lanes: u32,
+    ) -> Vec<Typed> {
+        let call = |lane| {
+            let arguments: Vec<_> =
+                inputs.iter().map(|(value, ty)| self.lane(value, *ty, lane)).collect();
+            self.run(body, &arguments, false)
+        };
+        let calls: Vec<_> = (0..lanes).map(call).collect();
+        let types = body.body.results.iter().map(|result| Type::new(result.ty().scalar, lanes));
+        types
+            .enumerate()
+            .map(|(index, ty)| self.gather(ty, |_, lane| calls[lane as usize][index].clone()))
+            .collect()
+    }
+
     /// The declaration of the parameter `name`, and its value.
     pub fn parameter(&mut self, formal: Formal, name: String) -> (String, Typed) {
         let ty = match formal {

@@ -7,8 +7,10 @@ mod body;
 mod effects;
 mod export;
 mod memory;
+mod numbering;
 mod outline;
 mod primitives;
+mod ptx;
 mod routine;
 mod syntax;
 mod writer;
@@ -16,7 +18,7 @@ mod writer;
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gentype::record::{Function, Recorder, Type};
-use gentype::{Access, Capability, Shape};
+use gentype::{Access, Bound, Builtin, Capability, Shape};
 
 use crate::{Overload, Routine, Target};
 
@@ -38,14 +40,17 @@ pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> 
         overloads.iter().map(|overload| overload.in_tier(target.accuracy)).collect();
     let named = overloads.iter().map(|overload| (overload, overload.symbols(target)));
     for (overload, names) in named.filter(|(_, names)| !names.is_empty()) {
-        let (name, inputs) = body_signature(overload);
+        let lane_by_lane = target.architecture.is_gpu() && is_long_extra(overload.builtin);
+        let recorded =
+            Overload { lanes: if lane_by_lane { 1 } else { overload.lanes }, ..*overload };
+        let (name, inputs) = body_signature(&recorded);
         let body = &*bodies.entry(name.clone()).or_insert_with(|| {
-            let (capabilities, lanes) = (capabilities(target, overload), overload.result().lanes);
+            let (capabilities, lanes) = (capabilities(target, overload), recorded.result().lanes);
             let body = recorder.record(name, capabilities, (&inputs, lanes), |inputs| {
                 let (result, output) = (overload.variant.record)(inputs);
                 [result].into_iter().chain(output).collect()
             });
-            if !is_short(&body) {
+            if !is_short(&body) || lane_by_lane {
                 functions += &body::write(target, &mut globals, &body);
             }
             body
@@ -53,7 +58,7 @@ pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> 
         for symbol in names {
             // Where two address spaces have one number, their overloads are one symbol.
             if symbols.insert(symbol.clone()) {
-                let body = (body, is_short(body));
+                let body = (body, is_short(body) && !lane_by_lane);
                 exports += &export::write(target, &mut globals, overload, &symbol, body);
             }
         }
@@ -75,6 +80,13 @@ pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> 
          target triple = \"{triple}\"\n\n{globals}{exports}{functions}\n{}\n",
         common_attributes(target)
     )
+}
+
+/// These functions are large and seldom used in vectors, and a GPU's lanes are registers anyway.
+fn is_long_extra(builtin: &Builtin) -> bool {
+    let mut extras = builtins::SECTIONS.into_iter().filter(|section| section.name == "extra");
+    builtin.bound != Bound::Exact
+        && extras.any(|section| section.builtins().any(|extra| extra.name == builtin.name))
 }
 
 /// A name such as `ldexp_float8_int8`, and the parameters: a scalar for all lanes is in each.
@@ -106,5 +118,7 @@ fn common_attributes(target: &Target) -> String {
     let cpu = target.cpu.as_ref().filter(|_| target.architecture.is_cpu()).map(|cpu| {
         format!(r#" "target-cpu"="{cpu}" "target-features"="{}""#, target.features.join(","))
     });
-    format!("attributes #0 = {{ nounwind{} }}", cpu.unwrap_or_default())
+    let flushing =
+        if target.ftz { r#" "denormal-fp-math-f32"="preserve-sign,preserve-sign""# } else { "" };
+    format!("attributes #0 = {{ nounwind{flushing}{} }}", cpu.unwrap_or_default())
 }

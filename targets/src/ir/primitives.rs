@@ -3,6 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Capability, Direction, Estimate, Scalar};
 
+use super::ptx;
 use super::syntax::{Typed, list, suffix, type_name};
 use super::writer::Writer;
 use crate::Architecture;
@@ -16,22 +17,20 @@ impl Writer<'_> {
         // Before LLVM 17 the general intrinsics were the bare instructions.
         let bare = self.target.llvm < 17;
         let (nvptx, amdgcn) = match function {
-            Estimate::Reciprocal => ("nvvm.rcp.approx.ftz.f", "amdgcn.rcp.f32"),
-            Estimate::Sqrt => ("nvvm.sqrt.approx.f", "amdgcn.sqrt.f32"),
-            Estimate::ReciprocalSqrt => ("nvvm.rsqrt.approx.f", "amdgcn.rsq.f32"),
-            Estimate::Exp2 => {
-                ("nvvm.ex2.approx.f", if bare { "exp2.f32" } else { "amdgcn.exp2.f32" })
-            }
-            Estimate::Log2 => {
-                ("nvvm.lg2.approx.f", if bare { "log2.f32" } else { "amdgcn.log.f32" })
-            }
-            Estimate::Sin => ("nvvm.sin.approx.f", "sin.f32"),
-            Estimate::Cos => ("nvvm.cos.approx.f", "cos.f32"),
+            Estimate::Reciprocal => ("rcp.approx.ftz", "amdgcn.rcp.f32"),
+            Estimate::Sqrt => ("sqrt.approx", "amdgcn.sqrt.f32"),
+            Estimate::ReciprocalSqrt => ("rsqrt.approx", "amdgcn.rsq.f32"),
+            Estimate::Exp2 => ("ex2.approx", if bare { "exp2.f32" } else { "amdgcn.exp2.f32" }),
+            Estimate::Log2 => ("lg2.approx", if bare { "log2.f32" } else { "amdgcn.log.f32" }),
+            Estimate::Sin => ("sin.approx", "sin.f32"),
+            Estimate::Cos => ("cos.approx", "cos.f32"),
         };
-        let name = if self.target.architecture == Architecture::Nvptx64 { nvptx } else { amdgcn };
+        if self.target.architecture == Architecture::Nvptx64 {
+            return self.nvvm((nvptx, ".f"), &[x.into()], x.ty(), Scalar::Float);
+        }
         self.gather(x.ty(), |writer, index| {
             let lane = writer.lane(&x.into(), x.ty(), index);
-            let call = writer.intrinsic(name, "float", &[lane]);
+            let call = writer.intrinsic(amdgcn, "float", &[lane]);
             writer.value("float", call)
         })
     }
@@ -39,13 +38,15 @@ impl Writer<'_> {
     /// The bits of the half next to each float in a direction.
     pub fn narrow(&mut self, direction: Direction, x: Operand) -> Typed {
         let (ty, bits) = (x.ty(), Type::new(Scalar::UShort, x.ty().lanes));
-        let (ptx, f16c) = match direction {
-            Direction::Nearest => ("rn", "0"),
-            Direction::Down => ("rm", "1"),
-            Direction::Up => ("rp", "2"),
-            Direction::TowardZero => ("rz", "3"),
+        let f16c = match direction {
+            Direction::Nearest => "0",
+            Direction::Down => "1",
+            Direction::Up => "2",
+            Direction::TowardZero => "3",
         };
         if self.target.architecture == Architecture::Nvptx64 {
+            let ptx =
+                format!("{}{}", ptx::mode(direction), if self.target.ftz { ".ftz" } else { "" });
             return self.gather(bits, |writer, index| {
                 let lane = writer.lane(&x.into(), ty, index);
                 let code = format!(r#""cvt.{ptx}.f16.f32 $0, $1;", "=h,f""#);

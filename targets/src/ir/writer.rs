@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use gentype::record::Type;
 
 use super::Globals;
+use super::numbering::renumber;
 use super::syntax::{Typed, aggregate, list, type_name};
 use crate::{Formal, Target};
 
@@ -134,7 +135,7 @@ impl<'a> Writer<'a> {
     /// The whole definition. `signature` runs from the return type to the last parameter.
     pub fn finish(self, linkage: &str, signature: &str, attributes: &str) -> String {
         let prologue: String = self.prologue.iter().map(|line| format!("  {line}\n")).collect();
-        let (convention, text) = (self.convention(), prologue + &self.text);
+        let (convention, text) = (self.convention(), renumber(&(prologue + &self.text)));
         format!("\ndefine {linkage}{convention}{signature} {attributes} #0 {{\nentry:\n{text}}}\n")
     }
 

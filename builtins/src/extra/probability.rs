@@ -1,0 +1,97 @@
+//! The relatives of the error function.
+
+use gentype::{DoubleWord, Float, Mask, Value, gentype};
+
+use super::pieces::piecewise;
+use crate::fit;
+use crate::math::erf::{UNDERFLOW, erfcx_wide};
+use crate::math::exp::{exp_wider, times_exp};
+use crate::math::pow::log_of_any;
+
+gentype! {
+    /// `exp(x * x) * erfc(x)`, without undue overflow or underflow.
+    fn erfcx(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        ordinary: [-5.0..20.0],
+        thresholds: [2.0, 9.3824, 26.6287, 1.8446744e19, 1.3407808e154],
+    }
+
+    /// The probability that a standard normal variable is below `x`.
+    fn normcdf(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        ordinary: [-8.0..8.0],
+        thresholds: [12.95, 14.17, 37.519, 38.485],
+    }
+
+    /// The inverse of `erf`.
+    fn erfinv(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        ordinary: [-1.0..1.0],
+        thresholds: [0.5, 1.0],
+    }
+
+    /// The inverse of `erfc`.
+    fn erfcinv(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        ordinary: [0.0..2.0],
+        thresholds: [0.5, 1.0, 1.5, 2.0],
+    }
+
+    /// The inverse of `normcdf`.
+    fn normcdfinv(x: gentype) -> gentype for half as float, float, double {
+        bound: OneUlp,
+        ordinary: [0.0..1.0],
+        thresholds: [0.25, 0.5, 0.75, 1.0],
+    }
+}
+
+/// For negative `x`, `erfcx(x) = 2 e^(x^2) - erfcx(-x)`.
+fn erfcx<F: Float>(x: F) -> F {
+    // So far out it is proportional to the reciprocal, which must be formed away from underflow.
+    let shrink = x.gt(F::pow2(F::EMAX / 2 + 1)).select(F::pow2(-F::EMAX / 4), 1.0);
+    let a = x.at_least(-UNDERFLOW.of::<F>()).abs() * shrink;
+    let tail = erfcx_wide(a.into());
+    let reflected = || {
+        let (mantissa, k) = exp_wider(DoubleWord::product(a, a));
+        (mantissa.scale(2.0) + -tail.scale(F::pow2(-k.at_most(F::EMAX / 2))))
+            .round()
+            .scale_in_halves(k)
+    };
+    x.lt(0.0).rarely(reflected, x.eq(f64::INFINITY).select(F::from(0.0), tail.round() * shrink))
+}
+
+/// `erfc(-x / sqrt(2)) / 2`, whose square is exact although the argument is not.
+fn normcdf<F: Float>(x: F) -> F {
+    let a = x.abs().at_most(1.42 * UNDERFLOW.of::<F>());
+    let factor = erfcx_wide(fit::SQRT_2.double_word().scale(0.5) * a).scale(0.5);
+    let tail = times_exp(factor, DoubleWord::product(a * -0.5, a));
+    x.gt(0.0).select(F::from(1.0) - tail, tail)
+}
+
+fn erfinv<F: Float>(x: F) -> F {
+    inverse(x, F::from(1.0) - x.abs(), |root| root)
+}
+
+fn erfcinv<F: Float>(x: F) -> F {
+    inverse(F::from(1.0) - x, x.at_most(F::from(2.0) - x), |root| root)
+}
+
+fn normcdfinv<F: Float>(x: F) -> F {
+    inverse(x.fma(2.0, -1.0), (x + x).at_most(x.fma(-2.0, 2.0)), |root| {
+        root * fit::SQRT_2.double_word()
+    })
+}
+
+/// `scale` of the number whose `erf` is `p`, where `q = 1 - |p|`. The lesser of the two is exact.
+fn inverse<F: Float>(p: F, q: F, scale: impl Fn(DoubleWord<F>) -> DoubleWord<F>) -> F {
+    // The product is formed far from underflow.
+    let (a, lift) = (p.abs(), 1.0 / (F::EPSILON * F::EPSILON));
+    let central =
+        scale(fit::ERFINV.at(DoubleWord::product(a, a)) * (a * lift)).round() * (1.0 / lift);
+
+    // In s = sqrt(-log q) the tail is nearly a line, with a slope just above 1.
+    let s = (-log_of_any(q)).normalize().sqrt();
+    let tail = scale(piecewise(fit::ERFCINV, s.hi).plus_small(s.lo * 1.04)).round();
+    let tail = q.gt(0.0).select(tail, q.eq(0.0).select(F::from(f64::INFINITY), f64::NAN));
+    q.lt(0.5).select(tail, central).flip_sign(p.to_bits())
+}

@@ -1,0 +1,54 @@
+//! Variations on the math functions.
+
+use gentype::{Direction, DoubleWord, Float, Mask, gentype};
+
+use crate::math::exponent::{ilogb, ldexp};
+use crate::math::pow::pown as pown_short;
+use crate::math::root::rsqrt;
+
+gentype! {
+    /// `x`, kept from +0 to 1; +0 for NaN.
+    fn saturate(x: gentype) -> gentype for float { widths: [1], ordinary: [-1.0..2.0] }
+
+    /// `1 / sqrt(x)`, rounded to nearest.
+    fn rsqrt_rte(x: gentype) -> gentype for float { widths: [1], ordinary: [0.0..100.0] }
+
+    /// `1 / x`, with the lower half of the bits of each taken as zeros.
+    fn rcp64h(x: gentype) -> gentype for double { widths: [1] }
+
+    /// `ilogb(x)`, but the least `int` for NaN.
+    fn cuda_ilogb(x: gentype) -> intn for float, double { widths: [1] }
+
+    /// `x` times two to the power `rint(y)`.
+    fn scalb(x: gentype, y: gentype) -> gentype for half as float, float, double { widths: [1] }
+
+    /// `pown(x, n)`, for a `short`.
+    fn pown_short(x: gentype, n: shortn) -> gentype for half as float { widths: [2], bound: OneUlp, ordinary: [-4.0..4.0, -8.0..8.0] }
+}
+
+pub fn saturate<F: Float>(x: F) -> F {
+    x.gt(0.0).select(x.at_most(1.0), 0.0)
+}
+
+/// A further step of the second order settles every float, as a sweep of them all shows.
+fn rsqrt_rte<F: Float>(x: F) -> F {
+    let y = rsqrt(x);
+    let root = DoubleWord::product(x, y);
+    let residual = root.lo.fma(-y, root.hi.fma(-y, 1.0));
+    residual.is_nan().select(y, y.fma(residual * residual.fma(0.375, 0.5), y))
+}
+
+fn rcp64h<F: Float>(x: F) -> F {
+    let upper = |x: F| F::from_bits(x.to_bits() & (-1 << 32));
+    upper(F::from(1.0) / upper(x))
+}
+
+fn cuda_ilogb<F: Float>(x: F) -> F::Int {
+    x.is_nan().select(F::int(i32::MIN.into()), ilogb(x))
+}
+
+fn scalb<F: Float>(x: F, y: F) -> F {
+    let limit = 4.0 * F::EMAX as f64;
+    let (_, n) = y.confine(-limit, limit).integer(Direction::Nearest).round_small();
+    y.is_finite().select(ldexp(x, n), x * y.at_least(0.0))
+}

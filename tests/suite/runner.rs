@@ -1,0 +1,138 @@
+//! Running overloads as object code for a CPU, under qemu if it is not this one.
+
+use std::fs::{self, File};
+use std::iter::repeat_n;
+use std::path::Path;
+use std::process::Command;
+use std::rc::Rc;
+
+use oxclc::harness::{self, BLOCK, Column};
+use oxclc::{Overload, Toolchain, verify};
+
+use crate::support::{quietly, run, tool};
+
+/// Overloads of one builtin and type.
+pub struct Group {
+    pub overloads: Vec<Overload>,
+    /// The name by which its only overload is called, if that is a vendor's.
+    pub symbol: Option<&'static str>,
+}
+
+impl From<Vec<Overload>> for Group {
+    fn from(overloads: Vec<Overload>) -> Self {
+        Self { overloads, symbol: None }
+    }
+}
+
+/// Compiles a function `dispatch` that runs any of the groups.
+pub fn compile(toolchain: &Toolchain, groups: &[Group], output: &Path) {
+    let (mut source, mut cases) = (harness::PRELUDE.to_owned(), String::new());
+    for (index, Group { overloads, symbol }) in groups.iter().enumerate() {
+        let (function, name) =
+            (harness::function(&format!("apply{index}"), overloads), overloads[0].name());
+        let declarations = match symbol {
+            Some(symbol) => format!("#define {name} {symbol}\n{};\n", overloads[0]),
+            None => harness::prototypes(overloads),
+        };
+        source += &format!("{declarations}__attribute__((noinline)) {function}#undef {name}\n");
+        cases += &format!("case {index}: apply{index}({}); break;\n", harness::ARGUMENTS);
+    }
+    source += &format!(
+        "void dispatch(uint function, {}) {{ switch (function) {{\n{cases}}} }}",
+        harness::PARAMETERS
+    );
+    let kernel = output.with_extension("cl");
+    fs::write(&kernel, source).unwrap();
+    let options = ["-cl-std=CL2.0", "-Wno-psabi"].map(Into::into);
+    assert_eq!(toolchain.link(&kernel, &Overload::all(), &options, output).unwrap(), "");
+}
+
+/// Calls `check` with each overload, about so many `samples` of inputs, its results and the native ones.
+pub fn execute(
+    toolchain: &Toolchain,
+    (groups, samples): (&[Group], usize),
+    driver_options: &[&str],
+    check: impl Fn(&Overload, &[Column], &[Column], &[Column]),
+) {
+    let target = toolchain.target();
+    let architecture = target.triple.split('-').next().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let [object, driver, program, requests] =
+        ["k.o", "driver.o", "program", "requests"].map(|name| folder.path().join(name));
+    compile(toolchain, groups, &object);
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/driver.c");
+    quietly(
+        toolchain
+            .command()
+            .args(driver_options)
+            .args(["-O1", "-ffreestanding", "-c", "-o"])
+            .args([&driver, &source]),
+    );
+    quietly(tool("ld.lld").args(["-e", "start", "-o"]).args([&program, &driver, &object]));
+
+    let (mut bytes, mut expected) = (Vec::new(), Vec::new());
+    for (index, Group { overloads: group, .. }) in groups.iter().enumerate() {
+        let inputs = verify::inputs(group[0].builtin, group[0].variant, samples);
+        let mut natives = Vec::new();
+        for alike in group.chunk_by(harness::agree) {
+            natives.extend(repeat_n(Rc::new(harness::natively(&alike[0], &inputs)), alike.len()));
+        }
+        for (form, (overload, native)) in group.iter().zip(&natives).enumerate() {
+            let buffers = harness::buffers(overload, &inputs);
+            let outputs = [0, 1].map(|at| native.get(at).map_or(0, |column| column.bytes.len()));
+            let sizes = buffers.iter().map(|buffer| buffer.len()).chain(outputs);
+            let request = [index, form, inputs[0].count() / BLOCK].into_iter().chain(sizes);
+            bytes.extend(request.flat_map(|field| (field as u32).to_le_bytes()));
+            buffers.iter().for_each(|buffer| bytes.extend_from_slice(buffer));
+        }
+        expected.push((inputs, natives));
+    }
+    fs::write(&requests, bytes).unwrap();
+
+    let mut command = Command::new(&program);
+    if !runs_here(architecture, target.has(oxclc::Capability::Fma)) {
+        command = Command::new(format!("qemu-{architecture}"));
+        command.args(["-cpu", "max"].iter().filter(|_| architecture != "riscv64")).arg(&program);
+    }
+    let output = run(command.stdin(File::open(&requests).unwrap()));
+    assert!(output.status.success(), "{}", output.status);
+    let mut answers = &output.stdout[..];
+    for (group, (inputs, natives)) in groups.iter().zip(&expected) {
+        for (overload, native) in group.overloads.iter().zip(natives) {
+            let take = |like: &Column| {
+                let bytes =
+                    answers.split_off(..like.bytes.len()).expect("an answer to each request");
+                Column { scalar: like.scalar, bytes: bytes.into() }
+            };
+            let results: Vec<_> = native.iter().map(take).collect();
+            check(overload, inputs, &results, native);
+        }
+    }
+}
+
+/// An x86-64 with FMA stands for x86-64-v3.
+fn runs_here(architecture: &str, fma: bool) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if fma && !(is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")) {
+        return false;
+    }
+    architecture == std::env::consts::ARCH
+}
+
+/// The native bits where those are promised, and else the bound.
+pub fn has_native_bits(
+    overload: &Overload,
+    inputs: &[Column],
+    results: &[Column],
+    native: &[Column],
+) {
+    match overload.builtin.bound.is_reproducible() {
+        true => assert_eq!(verify::first_difference(overload, inputs, results, native), None),
+        false => is_within_bound(overload, inputs, results),
+    }
+}
+
+pub fn is_within_bound(overload: &Overload, inputs: &[Column], results: &[Column]) {
+    let error = verify::error(overload, inputs, results).unwrap();
+    assert!(overload.builtin.admits(overload.element(), error), "{overload}: {error} ULP");
+}
