@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
-use oxclc::{Clang, Toolchain};
+use oxclc::{Clang, Target, Toolchain};
 
 const ROUNDS: usize = 15;
 const KERNEL: &str = "kernel void k(global float *x) { *x = sin(*x); }";
@@ -34,6 +34,7 @@ fn seconds(command: &mut Command) -> Outcome<f64> {
 }
 
 fn main() -> Outcome {
+    select()?;
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let [kernel, ours, linked] = ["sin.cl", "oxclc.bc", "sin.bc"].map(|name| folder.join(name));
     fs::write(&kernel, KERNEL)?;
@@ -81,5 +82,44 @@ fn main() -> Outcome {
     }
     let kibibytes = getrusage(UsageWho::RUSAGE_CHILDREN)?.max_rss();
     println!("\nNo process took more than {} MiB.", kibibytes / 1024);
+
+    println!("\n| calls in a kernel | `oxclc link` | for each call |\n|---|---|---|");
+    for count in [1000, 3000, 10_000] {
+        let names = ["exp", "log", "sin", "cbrt", "fabs", "tanh"].into_iter().cycle();
+        let calls =
+            names.zip(0..count).map(|(name, at)| format!("x[{at}] = {name}(x[{}]);\n", at + 1));
+        fs::write(
+            &kernel,
+            format!("kernel void k(global float *x) {{\n{}}}", String::from_iter(calls)),
+        )?;
+        let mut link = Command::new(env!("CARGO_BIN_EXE_oxclc"));
+        link.args(["link", "--target", "x86_64", "--cpu", "x86-64-v3", "-o"])
+            .args([&linked, &kernel]);
+        let time = seconds(&mut link)?;
+        println!("| {count} | {time:.2} s | {:.2} ms |", time * 1e3 / f64::from(count));
+    }
+    Ok(())
+}
+
+/// The first call in a process, as a compiler makes it.
+fn select() -> Outcome {
+    let symbols = [
+        "_Z13get_global_idj",
+        "_Z7barrierj",
+        "_Z3expf",
+        "_Z3logf",
+        "_Z3sinDv4_f",
+        "_Z3powff",
+        "_Z4sqrtf",
+    ];
+    let start = Instant::now();
+    let selection =
+        Target::new("amdgcn-amd-amdhsa", "", 19)?.with_cpu("gfx90a", "")?.library_for(symbols);
+    let time = start.elapsed().as_secs_f64() * 1e3;
+    println!(
+        "\n`library_for` gives the {} lines of IR for {} symbols in {time:.1} ms.",
+        selection.ir.lines().count(),
+        symbols.len()
+    );
     Ok(())
 }

@@ -15,11 +15,8 @@ if ! command -v micromamba >/dev/null; then
   echo "Without micromamba, what conda-forge has is left out: Intel's runtime, PoCL 7 and others." >&2
   exit 0
 fi
-packages=(intel-opencl-rt pocl-cpu)
-case $goal in
-  bench) packages+=(sleef) ;;
-  test) packages+=(cuda-nvcc-tools) ;;
-esac
+packages=(intel-opencl-rt pocl-cpu cuda-nvcc-tools)
+[[ $goal == bench ]] && packages+=(sleef rocm-device-libs)
 for package in "${packages[@]}"; do
   [[ -d $package ]] || micromamba create -y -q -p "$PWD/$package" -c conda-forge "$package" ||
     rm -rf "$package"

@@ -16,8 +16,6 @@ pub enum Error {
     Target(#[from] targets::UnsupportedTarget),
     #[error("`{triple}` has no CPU `{cpu}`")]
     UnknownCpu { triple: String, cpu: String },
-    #[error("`--api {api}` needs the target {needs}")]
-    Api { api: targets::Api, needs: &'static str },
     #[error("no ICD file in {0} names PoCL: install it, or give --icd")]
     NoPocl(PathBuf),
     #[error("unsupported runtime: `{library}` {problem}")]

@@ -1,17 +1,27 @@
-//! The OpenCL C builtin library, compiled by the clang that you have.
+//! The OpenCL C builtin library, for the LLVM that you have.
 //!
-//! ```no_run
-//! use oxclc::{Clang, Overload, Toolchain};
+//! | you want | use | it runs |
+//! |---|---|---|
+//! | IR text, whole or for some symbols | [`Target::library`], [`Target::library_for`] | nothing |
+//! | bitcode inside your program | [`embedded`] | clang, when you build |
+//! | files of bitcode, SPIR-V or code | [`Toolchain`] | clang |
+//! | a result, such as a constant to fold | [`math`] and the other sections | nothing |
 //!
-//! let toolchain = Toolchain::new(Clang::find()?, "x86_64-linux-gnu", Some("x86-64-v3"))?;
-//! toolchain.build(&Overload::all(), "oxclc.bc".as_ref())?;
-//! toolchain.link("kernel.cl".as_ref(), &Overload::all(), &[], "kernel.o".as_ref())?;
-//! # Ok::<(), oxclc::Error>(())
+//! ```
+//! use oxclc::Target;
+//!
+//! let layout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
+//! let target = Target::new("nvptx64-nvidia-cuda", layout, 19)?.with_cpu("sm_80", "")?;
+//! let part = target.library_for(["_Z3expf", "my_own_function"]);
+//! assert!(part.ir.contains("define float @_Z3expf("));
+//! assert_eq!(part.missing, ["my_own_function"]);
+//! # Ok::<(), oxclc::UnsupportedTarget>(())
 //! ```
 
 mod compile;
 #[cfg(feature = "device")]
 pub mod device;
+pub mod embedded;
 mod error;
 #[cfg(feature = "device")]
 pub mod eval;
@@ -33,8 +43,8 @@ pub use gentype::{
 };
 pub use install::install;
 pub use targets::{
-    AddressSpace, Api, Architecture, Entry, Formal, Overload, Pointee, Routine, Target, Type,
-    routines,
+    AddressSpace, Api, Architecture, Entry, Formal, Overload, Pointee, Routine, Selection, Target,
+    Type, UnsupportedTarget, routines,
 };
 
 /// `oxclc.h`, which declares the section [`extra`] for OpenCL C.
@@ -68,3 +78,8 @@ pub fn find(name: &str) -> Result<Vec<&'static Builtin>> {
     found.sort_by_key(|builtin| builtin.name);
     if found.is_empty() { Err(Error::UnknownBuiltin(name.into())) } else { Ok(found) }
 }
+
+/// The manual's Rust examples run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/vendoring.md")]
+struct Manual;

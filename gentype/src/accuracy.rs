@@ -40,8 +40,6 @@ pub enum Bound {
     Exact,
     /// Less than 1 ULP; for half, than 0.501 ULP.
     OneUlp,
-    /// Less than 2 ULP; for half, than 0.501 ULP.
-    TwoUlp,
     /// For a sum that may cancel: 2 ULP of the sum of its terms' magnitudes; for half, 0.501.
     OfTerms,
     /// OpenCL's limit, or 16 ULP where it has none.
@@ -62,7 +60,7 @@ impl Bound {
             (Self::OpenCl, _) => 16.0,
             (_, Scalar::Half) => 0.501,
             (Self::OneUlp, _) => 1.0,
-            (Self::TwoUlp | Self::OfTerms, _) => 2.0,
+            (Self::OfTerms, _) => 2.0,
         }
     }
 

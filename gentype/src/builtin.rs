@@ -109,8 +109,8 @@ pub struct Builtin {
     pub tiered: bool,
     /// Then what it is in that tier.
     pub spec: Option<&'static Self>,
-    /// OpenCL's limit in ULP for each variant: infinity if it gives none in ULP, and by default
-    /// 0.5, for exact or correctly rounded.
+    /// OpenCL's limit in ULP for each variant: infinity if it gives none in ULP. That is the
+    /// default, unless the builtin is exact.
     pub opencl: &'static [f64],
     /// For each input, the range that programs commonly use; by default from -100 to 100. Tests
     /// are densest there, and benchmarks stay inside.
@@ -150,8 +150,9 @@ impl Builtin {
 
     /// OpenCL's limit in ULP for `element`.
     pub fn opencl_limit(&self, element: Scalar) -> f64 {
+        let default = if self.bound == Bound::Exact { 0.5 } else { f64::INFINITY };
         let mut limits = self.variants.iter().zip(self.opencl);
-        limits.find(|(variant, _)| variant.element == element).map_or(0.5, |(_, &limit)| limit)
+        limits.find(|(variant, _)| variant.element == element).map_or(default, |(_, &limit)| limit)
     }
 
     /// What stands for it in a tier.

@@ -22,11 +22,17 @@ impl<'a> Lanes<'a> {
     }
 }
 
-/// Where `libm` uses the instruction. Its software `fmaf` rounds some subnormal results twice.
-const HARDWARE_FMA: bool = cfg!(any(
-    all(target_arch = "x86_64", target_feature = "fma"),
-    all(target_arch = "aarch64", target_feature = "neon"),
-));
+/// Whether `libm` uses the instruction. Its software `fmaf` rounds some subnormal results twice.
+#[inline(always)]
+fn has_hardware_fma() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    {
+        cpufeatures::new!(fused, "fma");
+        fused::get()
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    cfg!(all(target_arch = "aarch64", target_feature = "neon"))
+}
 
 macro_rules! float_operations {
     ($name:ident, $float:ident, $sqrt:ident, $fma:ident) => {
@@ -101,7 +107,7 @@ impl<const PRECISE: bool> Instance for Native<PRECISE> {
     #[inline(always)]
     fn has(capability: Capability) -> bool {
         match capability {
-            Capability::Fma => HARDWARE_FMA,
+            Capability::Fma => has_hardware_fma(),
             Capability::Sqrt => true,
             _ => false,
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{Result, Write};
 
 use oxclc::eval::{Evaluation, Number};
-use oxclc::{Builtin, Overload, Routine, Toolchain};
+use oxclc::{Accuracy, Builtin, Overload, Routine, Toolchain};
 
 pub fn list(out: &mut impl Write) -> Result<()> {
     let line = |builtin: &Builtin| writeln!(out, "{:<30} {}", builtin.name, builtin.summary);
@@ -41,10 +41,18 @@ pub fn show(
 ) -> Result<()> {
     for builtin in builtins {
         let (name, summary) = (builtin.name, builtin.summary);
-        writeln!(out, "{name}: {summary}\n\ntype    our bound          OpenCL's limit")?;
+        writeln!(
+            out,
+            "{name}: {summary}\n\ntype    our bound          in the spec tier   OpenCL's limit"
+        )?;
         for element in builtin.variants.iter().map(|variant| variant.element) {
-            let [ours, opencl] = [builtin.limit(element), builtin.opencl_limit(element)].map(bound);
-            writeln!(out, "{:<7} {ours:<18} {opencl}", element.name())?;
+            let limits = [
+                builtin.limit(element),
+                builtin.in_tier(Accuracy::Spec).limit(element),
+                builtin.opencl_limit(element),
+            ];
+            let [ours, spec, opencl] = limits.map(bound);
+            writeln!(out, "{:<7} {ours:<18} {spec:<18} {opencl}", element.name())?;
         }
         writeln!(out)?;
         for overload in Overload::of(builtin) {

@@ -1,8 +1,10 @@
 //! The command line.
 
 mod describe;
+mod doctor;
 mod exec;
 mod machine;
+mod reference;
 mod table;
 mod verify;
 
@@ -11,7 +13,10 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::time::Duration;
 
+use clap::CommandFactory;
+use indicatif::ProgressBar;
 use machine::Machine;
 use oxclc::device::Device;
 use oxclc::{Accuracy, Clang, Overload};
@@ -61,10 +66,10 @@ pub enum Command {
     /// Run an OpenCL program on PoCL, with our builtins in place of its own
     #[command(after_help = "Example: oxclc exec -- python3 simulation.py --steps 100")]
     Exec(exec::Options),
-    /// Install the libraries under libclc's names, with files for pkg-config; honours DESTDIR
+    /// Install the libraries for the consumers of libclc, libdevice and OCML; honours DESTDIR
     #[command(after_help = "Example: oxclc install --prefix /usr/local")]
     Install {
-        /// They go to share/clc and share/pkgconfig below this
+        /// They go to share/clc, share/pkgconfig and include below this
         #[arg(long, value_name = "DIR")]
         prefix: PathBuf,
         /// The clang to use; only its LLVM and later ones read the bitcode [default: clang, or
@@ -78,10 +83,27 @@ pub enum Command {
         #[arg(value_parser = machine::tiers())]
         accuracy: Accuracy,
     },
+    /// Name the clangs and devices that there are, and what each can take
+    #[command(after_help = "Example: oxclc doctor")]
+    Doctor,
+    /// Print the completions for a shell
+    #[command(
+        after_help = "Example: oxclc completions bash > ~/.local/share/bash-completion/completions/oxclc"
+    )]
+    Completions {
+        /// The shell that will read them
+        shell: clap_complete::Shell,
+    },
     /// Name every builtin
-    List,
+    #[command(after_help = "Example: oxclc list | grep gamma")]
+    List {
+        /// Print the reference, with signatures and bounds, in Markdown
+        #[arg(long)]
+        markdown: bool,
+    },
     /// Show a builtin's overloads and bounds, and with --target its IR
     #[command(mut_arg("target", |target| target.required(false)))]
+    #[command(after_help = "Example: oxclc show frexp --target amdgcn")]
     Show {
         /// Its name in OpenCL C
         builtin: String,
@@ -90,17 +112,34 @@ pub enum Command {
     },
 }
 
+/// Shows on a terminal that `work` is going on.
+fn busy<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
+    let spinner = ProgressBar::new_spinner().with_message(message);
+    spinner.enable_steady_tick(Duration::from_millis(100));
+    let result = work();
+    spinner.finish_and_clear();
+    result
+}
+
 impl Command {
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
         match self {
             Self::Build { machine, output } => {
                 let toolchain = machine.toolchain(Some(&output))?;
-                toolchain.build(&Overload::all(), &output)?;
+                busy("building", || toolchain.build(&Overload::all(), &output))?;
                 machine::note_software_fma(&toolchain);
             }
             Self::Link { kernel, machine, output, options } => {
                 let toolchain = machine.toolchain(Some(&output))?;
-                eprint!("{}", toolchain.link(&kernel, &Overload::all(), &options, &output)?);
+                eprint!(
+                    "{}",
+                    busy("linking", || toolchain.link(
+                        &kernel,
+                        &Overload::all(),
+                        &options,
+                        &output
+                    ))?
+                );
                 machine::note_software_fma(&toolchain);
             }
             Self::Eval { expression, device } => {
@@ -113,15 +152,25 @@ impl Command {
             Self::Install { prefix, clang } => {
                 let staging = std::env::var_os("DESTDIR").filter(|folder| !folder.is_empty());
                 let clang = clang.map_or_else(Clang::find, Clang::new)?;
-                for path in oxclc::install(&clang, &prefix, staging.as_ref().map(AsRef::as_ref))? {
+                let install =
+                    || oxclc::install(&clang, &prefix, staging.as_ref().map(AsRef::as_ref));
+                for path in busy("building the libraries", install)? {
                     writeln!(out, "{}", path.display())?;
                 }
             }
             Self::Probe { accuracy } => writeln!(out, "{}", oxclc::pocl::probe(accuracy)?)?,
-            Self::List => describe::list(out)?,
+            Self::Doctor => return doctor::run(out),
+            Self::Completions { shell } => {
+                // It would panic on a closed pipe.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Self::command(), "oxclc", &mut script);
+                out.write_all(&script)?;
+            }
+            Self::List { markdown: false } => describe::list(out)?,
+            Self::List { markdown: true } => reference::write(out)?,
             Self::Show { builtin, machine } => {
                 let toolchain = machine.map(|machine| machine.toolchain(None)).transpose()?;
-                let mut routines = oxclc::routines();
+                let mut routines = [oxclc::routines(), builtins::runtime::adapters()].concat();
                 routines.retain(|routine| routine.name == builtin);
                 match routines[..] {
                     [] => describe::show(out, &oxclc::find(&builtin)?, toolchain.as_ref())?,

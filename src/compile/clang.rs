@@ -1,12 +1,10 @@
 //! Finding and running clang.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Output};
 
 use crate::{Error, Result};
 
-/// The major versions whose programs are looked for, such as `clang-15`.
-const VERSIONS: std::ops::Range<u32> = 15..40;
 /// From this release on, clang writes SPIR-V without a separate translator.
 const SPIRV_BACK_END: u32 = 20;
 
@@ -22,11 +20,9 @@ impl Clang {
     pub fn new(program: impl Into<PathBuf>) -> Result<Self> {
         let program = program.into();
         let banner = text(&run(Command::new(&program).arg("--version"))?.stdout);
-        let number =
-            banner.split_once("clang version ").and_then(|(_, rest)| rest.split('.').next());
-        match number.and_then(|number| number.parse().ok()) {
-            Some(version) if version >= VERSIONS.start => Ok(Self { program, version }),
-            _ => Err(Error::NotClang(program)),
+        match targets::clang_version(&banner) {
+            Some(version) => Ok(Self { program, version }),
+            None => Err(Error::NotClang(program)),
         }
     }
 
@@ -37,7 +33,7 @@ impl Clang {
 
     /// Every `clang-N` on the `PATH`, from the oldest to the newest.
     pub fn installed() -> impl DoubleEndedIterator<Item = Self> {
-        VERSIONS.filter_map(|version| Self::new(format!("clang-{version}")).ok())
+        targets::LLVM_VERSIONS.filter_map(|version| Self::new(format!("clang-{version}")).ok())
     }
 
     /// Its name or path.
@@ -65,7 +61,7 @@ impl Clang {
 /// Runs a tool to its end, and makes an error of its diagnostics if it fails.
 pub fn run(command: &mut Command) -> Result<Output> {
     let program = PathBuf::from(command.get_program());
-    match command.stdin(Stdio::null()).output() {
+    match command.output() {
         Ok(output) if output.status.success() => Ok(output),
         Ok(Output { status, stderr, .. }) => {
             Err(Error::Tool { program, status, diagnostics: text(&stderr) })

@@ -23,7 +23,7 @@ impl Toolchain {
     ) -> Result<String> {
         let format = Format::for_target(output, self.target().architecture)?;
         let scratch = Scratch::new()?;
-        let source = source_arguments(kernel, output, &scratch)?;
+        let source = source_arguments(kernel, output)?;
         // Vectorizing is for the device to do: it makes intrinsics that SPIR-V lacks.
         let spir = self.target().architecture.is_spir();
         let portable = if spir { &["-fno-vectorize", "-fno-slp-vectorize"][..] } else { &[] };
@@ -39,14 +39,8 @@ impl Toolchain {
         let unlinked = run(compile().args(NO_PASSES).args(["-S", "-emit-llvm", "-o", "-"]))?;
         let unlinked = text(&unlinked.stdout);
         let called = signatures(&unlinked, "declare ");
-        let is_called =
-            |symbols: Vec<String>| symbols.iter().any(|name| called.contains_key(&**name));
-        let (mut overloads, mut routines) = (overloads.to_vec(), self.target().routines());
-        overloads.retain(|overload| is_called(overload.symbols(self.target())));
-        routines.retain(|routine| match &*routine.name {
-            "__printf_alloc" => called.contains_key("printf"),
-            _ => is_called(self.target().symbols(routine)),
-        });
+        let mut symbols = called.keys().copied().collect();
+        let (overloads, routines) = self.target().called(&mut symbols, overloads.iter().copied());
         let ftz =
             self.target().ftz || unlinked.contains(r#""denormal-fp-math-f32"="preserve-sign"#);
         let ir = targets::module(&Target { ftz, ..self.target().clone() }, &overloads, &routines);
@@ -61,38 +55,20 @@ impl Toolchain {
         let linked = scratch.path("linked");
         let warnings = self.finish(command, format, &linked)?;
         publish(&read(&linked)?, output)?;
-        Ok(warnings + &self.left_to_runtime(called.into_keys()))
+        let notes = symbols.into_iter().filter(|_| self.target().architecture.is_gpu());
+        Ok(warnings + &left_to_runtime(notes))
     }
+}
 
-    /// A line for each call that a GPU's library does not answer.
-    fn left_to_runtime<'a>(&self, called: impl Iterator<Item = &'a str>) -> String {
-        const TOPICS: [&str; 9] = [
-            "image",
-            "sampler",
-            "pipe",
-            "reserve_id",
-            "queue",
-            "ndrange",
-            "get_kernel",
-            "_event",
-            "printf",
-        ];
-        let target = self.target();
-        let routines = targets::routines();
-        let is_ours = |name: &str| {
-            routines
-                .iter()
-                .any(|routine| routine.name == name && !target.symbols(routine).is_empty())
-                || name == "printf" && target.architecture == Architecture::Amdgcn
-        };
-        let names: BTreeSet<_> =
-            called.filter(|_| target.architecture.is_gpu()).map(demangled).collect();
-        let left = names.into_iter().filter(|name| TOPICS.iter().any(|topic| name.contains(topic)));
-        let note = |name| {
-            format!("oxclc: note: the runtime must supply `{name}`: oxclc does not have it\n")
-        };
-        left.filter(|name| !is_ours(name)).map(note).collect()
-    }
+/// A line for each of the calls that a GPU's library has not answered, unless it is the user's own.
+fn left_to_runtime<'a>(symbols: impl Iterator<Item = &'a str>) -> String {
+    const TOPICS: &str = "image sampler pipe reserve_id queue ndrange get_kernel _event printf";
+    let names: BTreeSet<_> = symbols.map(targets::demangled).collect();
+    let left = names.into_iter().filter(|name| TOPICS.split(' ').any(|topic| name.contains(topic)));
+    left.map(|name| {
+        format!("oxclc: note: the runtime must supply `{name}`: oxclc does not have it\n")
+    })
+    .collect()
 }
 
 /// Whether all that `ir` exports is kernels, and the callable copy that recent releases of clang
@@ -104,17 +80,8 @@ fn has_only_kernels(ir: &str) -> bool {
     ir.contains(COPY) && definitions.all(|line| kinds.iter().any(|kind| line.contains(kind)))
 }
 
-/// The name of the function that a symbol stands for.
-fn demangled(symbol: &str) -> &str {
-    let name = symbol.strip_prefix("_Z").and_then(|counted| {
-        let rest = counted.trim_start_matches(|c: char| c.is_ascii_digit());
-        rest.get(..counted[..counted.len() - rest.len()].parse().ok()?)
-    });
-    name.unwrap_or(symbol)
-}
-
-/// What makes clang read `kernel`.
-fn source_arguments(kernel: &Path, output: &Path, scratch: &Scratch) -> Result<Vec<OsString>> {
+/// What makes clang read `kernel`. Its standard input is an empty source.
+fn source_arguments(kernel: &Path, output: &Path) -> Result<Vec<OsString>> {
     File::open(kernel).map_err(Error::file(kernel))?;
     if output.canonicalize().ok() == kernel.canonicalize().ok() {
         return Err(Error::Output { path: output.into(), reason: "this would replace the kernel" });
@@ -128,14 +95,14 @@ fn source_arguments(kernel: &Path, output: &Path, scratch: &Scratch) -> Result<V
     match extension(kernel) {
         // Its driver hands on the bare name of the main file.
         "cl" if kernel.file_name().is_some_and(|name| starts(name, b"@")) => {
-            Ok(vec!["-include".into(), path.into(), scratch.write("empty.cl", "")?.into()])
+            Ok(vec!["-include".into(), path.into(), "-xcl".into(), "-".into()])
         }
         "cl" => Ok(vec![path.into()]),
         // Older clangs link nothing into bitcode, but they link bitcode into an empty source.
         "bc" => {
             let options = ["-Werror=linker-warnings", "-Xclang", "-mlink-bitcode-file", "-Xclang"];
-            let files = [path, scratch.write("empty.c", "")?].map(OsString::from);
-            Ok(options.map(OsString::from).into_iter().chain(files).collect())
+            let rest = [path.into(), "-xc".into(), "-".into()];
+            Ok(options.map(OsString::from).into_iter().chain(rest).collect())
         }
         _ => Err(Error::Extension { path: kernel.into(), expected: ".cl or .bc" }),
     }

@@ -4,7 +4,6 @@ mod clang;
 mod exact;
 mod files;
 mod link;
-mod options;
 mod tables;
 mod toolchain;
 

@@ -1,5 +1,6 @@
 //! A clang set up for one target, and building the library with it.
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +10,6 @@ use rspirv::binary::Assemble;
 use super::clang::{Clang, run, text};
 use super::exact::make_exact;
 use super::files::{Format, Scratch, publish, read};
-use super::options::machine_options;
 use super::tables::Tables;
 use crate::{Accuracy, Api, Architecture, Error, Overload, Result, Target};
 
@@ -37,7 +37,7 @@ impl Toolchain {
             return Err(unknown_cpu(cpu));
         }
         let mut options = vec![format!("--target={triple}")];
-        options.extend(machine_options(&clang, architecture, cpu));
+        options.extend(targets::clang_options(architecture, cpu, clang.version()));
 
         let probe = Scratch::new()?;
         let mut command = Command::new(clang.program());
@@ -57,9 +57,8 @@ impl Toolchain {
     }
 
     /// The same, for the names of `api`.
-    pub fn with_api(mut self, api: Api) -> Result<Self> {
-        self.target.api = api;
-        api.needs(self.target.architecture).map_or(Ok(self), |needs| Err(Error::Api { api, needs }))
+    pub fn with_api(self, api: Api) -> Result<Self> {
+        Ok(Self { target: self.target.with_api(api)?, ..self })
     }
 
     /// The same, for a tier.
@@ -118,11 +117,13 @@ impl Toolchain {
     /// The library stays unoptimized: it is optimized where it is used, for that use.
     pub(super) fn assemble(&self, ir: &str, format: Format, scratch: &Scratch) -> Result<PathBuf> {
         let mut command = self.command();
-        command.arg(scratch.write("oxclc.ll", ir)?).args(NO_PASSES);
-        if self.target.architecture.is_spir() && self.target.llvm == 15 {
-            // Its SPIR has typed pointers, which it cannot tell from IR that has none.
-            command.args(["-mllvm", "-opaque-pointers=0"]);
-        }
+        // A file's name would become part of the result.
+        let text = scratch.write("oxclc.ll", ir)?;
+        command
+            .args(["-xir", "-"])
+            .args(NO_PASSES)
+            .stdin(File::open(&text).map_err(Error::file(&text))?);
+        command.args(self.target.assembler_options());
         let library = scratch.path("oxclc");
         self.finish(command, format, &library)?;
         Ok(library)

@@ -20,6 +20,8 @@ pub enum Supplier<'a> {
     /// Our routines are. Unless the device [`is_gpu`](Device::is_gpu), they run on top of its own,
     /// with `ox_` before their names.
     Routines,
+    /// The program is linked already, in the form that the device [takes](Device::takes).
+    Linked(&'a [u8]),
     /// The device compiles the source itself.
     Device,
 }
@@ -55,10 +57,18 @@ impl Device {
 
     /// Every device that takes our builtins: as SPIR, SPIR-V or PTX. A machine may have none.
     pub fn all() -> Result<Vec<Self>> {
-        let mut devices = opencl::devices()?;
-        devices.retain(|device| device.opencl().is_some_and(opencl::Runtime::takes_binaries));
-        devices.extend(cuda::devices()?);
-        Ok(devices)
+        Ok(Self::installed()?.into_iter().filter(|device| device.takes().is_some()).collect())
+    }
+
+    /// Those, and the devices that take only source.
+    pub fn installed() -> Result<Vec<Self>> {
+        Ok([opencl::devices()?, cuda::devices()?].concat())
+    }
+
+    /// The extension of the linked programs that it takes, if it takes any.
+    pub fn takes(&self) -> Option<&'static str> {
+        self.opencl()
+            .map_or(Some("ptx"), |runtime| runtime.takes_binaries().then(|| runtime.extension()))
     }
 
     /// The first of [`all`](Self::all) with `name` in its own or its platform's, in any case.
@@ -144,6 +154,7 @@ impl Device {
             Supplier::Oxclc(overloads) => self.link(source, overloads, Api::OpenCl).map(Some),
             Supplier::Routines if self.is_gpu() => self.link(source, &[], Api::OpenCl).map(Some),
             Supplier::Routines => self.link(source, &[], Api::Hosted).map(Some),
+            Supplier::Linked(program) => Ok(Some(program.to_vec())),
             Supplier::Device => Ok(None),
         };
         Ok(Program(match (&self.backend, binary()?) {

@@ -8,7 +8,7 @@ use super::journal::{Entry, Journal};
 use super::screen::{self, Screening};
 use super::{Job, Report, Verifier, largest_error, truths};
 use crate::harness::{BLOCK, Call, Column, Harness};
-use crate::{AddressSpace, Architecture, Error, Overload, Result, Scalar, Target};
+use crate::{AddressSpace, Error, Overload, Result, Scalar, Target};
 
 /// The number of parts. Part `n` has the inputs whose top byte is `n`.
 pub const PARTS: u32 = 256;
@@ -68,18 +68,7 @@ impl Verifier {
 
     /// Tells one device and one version of a builtin from all others.
     fn fingerprint(&self, overloads: &[Overload]) -> String {
-        let (triple, data_layout, features) = Default::default();
-        let target = Target {
-            architecture: Architecture::Spir,
-            triple,
-            data_layout,
-            cpu: None,
-            features,
-            llvm: 15,
-            api: Default::default(),
-            accuracy: Default::default(),
-            ftz: false,
-        };
+        let target = Target::new("spir64", "", 15).expect("this triple is known");
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(
             format!("{} {} {}", self.device, self.own, targets::module(&target, overloads, &[]))

@@ -24,13 +24,6 @@ impl Overload {
 }
 
 impl Target {
-    /// The routines that its library defines.
-    pub fn routines(&self) -> Vec<Routine> {
-        let mut routines = [builtins::runtime::routines(), builtins::runtime::adapters()].concat();
-        routines.retain(|routine| !self.symbols(routine).is_empty());
-        routines
-    }
-
     /// The symbols for a routine; none if the library for this target does without it.
     pub fn symbols(&self, routine: &Routine) -> Vec<String> {
         match self.api.spell(routine.name.clone()).filter(|_| self.defines(routine)) {

@@ -24,8 +24,9 @@ pub enum Architecture {
     Amdgcn,
 }
 
-/// A triple for which oxclc has no library.
+/// A target for which oxclc has no library.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum UnsupportedTarget {
     /// The first part of the triple is unknown.
     #[error(
@@ -39,6 +40,17 @@ pub enum UnsupportedTarget {
     /// A module does not say what it is for.
     #[error("the IR names no target triple or no data layout")]
     Unnamed,
+    /// The name of an x86-64 CPU does not tell how it passes vectors.
+    #[error("give the features of the CPU `{0}` too, as LLVM lists them")]
+    Features(String),
+    /// The names are for other targets.
+    #[error("`--api {api}` needs the target {needs}")]
+    Api {
+        /// Whose names were asked for.
+        api: Api,
+        /// The targets that have them.
+        needs: &'static str,
+    },
 }
 
 impl Architecture {
@@ -127,26 +139,62 @@ pub struct Target {
 }
 
 impl Target {
+    /// The baseline machine of a triple, for a module with this data layout that LLVM of the major
+    /// version `llvm` will read. It has OpenCL's names and the precise tier.
+    pub fn new(triple: &str, data_layout: &str, llvm: u32) -> Result<Self, UnsupportedTarget> {
+        let (architecture, (cpu, features, api, accuracy, ftz)) =
+            (Architecture::of(triple)?, Default::default());
+        let (triple, data_layout) = (triple.into(), data_layout.into());
+        Ok(Self { architecture, triple, data_layout, cpu, features, llvm, api, accuracy, ftz })
+    }
+
     /// The target of a module with one function, which LLVM of version `llvm` has printed.
     pub fn from_ir(ir: &str, llvm: u32) -> Result<Self, UnsupportedTarget> {
-        let quoted = |key: &str| Some(ir.split_once(key)?.1.split('"').nth(1)?.to_owned());
-        let triple = quoted("target triple").ok_or(UnsupportedTarget::Unnamed)?;
-        let features = quoted(r#""target-features"="#).unwrap_or_default();
+        let quoted = |key: &str| ir.split_once(key)?.1.split('"').nth(1);
+        let named = |key| quoted(key).ok_or(UnsupportedTarget::Unnamed);
+        let target = Self::new(named("target triple")?, named("target datalayout")?, llvm)?;
+        let features = quoted(r#""target-features"="#).unwrap_or_default().split_terminator(',');
         Ok(Self {
-            architecture: Architecture::of(&triple)?,
-            triple,
-            data_layout: quoted("target datalayout").ok_or(UnsupportedTarget::Unnamed)?,
-            cpu: quoted(r#""target-cpu"="#),
-            features: features.split_terminator(',').map(String::from).collect(),
-            llvm,
-            api: Api::default(),
-            accuracy: Accuracy::default(),
-            ftz: false,
+            cpu: quoted(r#""target-cpu"="#).map(Into::into),
+            features: features.map(Into::into).collect(),
+            ..target
         })
     }
 
+    /// The same for a CPU or GPU, with the `features` of the kernel's functions, such as
+    /// `+avx2,+fma`. A GPU and a level such as `x86-64-v3` need none.
+    pub fn with_cpu(mut self, cpu: &str, features: &str) -> Result<Self, UnsupportedTarget> {
+        let implied = match cpu {
+            "x86-64-v2" => "+sse4.1",
+            "x86-64-v3" => "+avx2,+f16c,+fma",
+            "x86-64-v4" => "+avx512f,+f16c,+fma",
+            _ if self.architecture == Architecture::X86_64
+                && cpu != "x86-64"
+                && features.is_empty() =>
+            {
+                return Err(UnsupportedTarget::Features(cpu.into()));
+            }
+            _ => "",
+        };
+        let listed = if features.is_empty() { implied } else { features };
+        (self.cpu, self.features) =
+            (Some(cpu.into()), listed.split_terminator(',').map(Into::into).collect());
+        Ok(self)
+    }
+
+    /// The same, for the names of `api`.
+    pub fn with_api(self, api: Api) -> Result<Self, UnsupportedTarget> {
+        match api.needs(self.architecture) {
+            Some(needs) => Err(UnsupportedTarget::Api { api, needs }),
+            None => Ok(Self { api, ..self }),
+        }
+    }
+
+    /// On x86-64 each of a few features implies those before it, whether they are listed or not.
     fn has_feature(&self, feature: &str) -> bool {
-        self.features.iter().any(|signed| signed.strip_prefix('+') == Some(feature))
+        const LADDER: [&str; 5] = ["sse4.1", "sse4.2", "avx", "avx2", "avx512f"];
+        let mut enough = LADDER.into_iter().skip_while(|&rung| rung != feature).chain([feature]);
+        enough.any(|name| self.features.iter().any(|signed| signed.strip_prefix('+') == Some(name)))
     }
 
     /// Whether the library may rely on `capability`. Without it, LLVM would call the C library or

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-use crate::support::{oxclc, preferring, quietly, run, text, tool, toolchain, unresolved};
+use crate::support::{oxclc, preferring, quietly, run, skipped, text, tool, toolchain, unresolved};
 
 const KERNEL: &str = "kernel void k(global float8 *x) {\n  *x = sin(*x) + ldexp(*x, 3);\n}\n";
 
@@ -140,6 +140,9 @@ fn each_mistake_is_named_and_leaves_no_file() {
         ("build --target spir64 --clang true -o a.bc", "`true` is not clang"),
         ("build --target amdgcn --api pocl -o a.bc", "`--api pocl` needs the target x86_64"),
         ("build --target x86_64 --api mesa -o a.bc", "`--api mesa` needs the target spirv32"),
+        ("build --target amdgcn --api libdevice -o a.bc", "needs the target nvptx64"),
+        ("build --target nvptx64 --api ocml -o a.bc", "needs the target amdgcn"),
+        ("build --target nvptx64 --accuracy rough -o a.bc", "precise, spec"),
         ("build --target spir64 -o a.txt", "must end in .bc"),
         ("build --target aarch64 -o a.o", "must end in .bc, .ll or .spv"),
         ("build --target aarch64 -o a.spv", "SPIR-V needs"),
@@ -203,4 +206,82 @@ fn list_and_show_describe_the_builtins() {
     let with_ir = quietly(&mut oxclc(["show", "frexp", "--target", "amdgcn"]));
     assert!(with_ir.contains("private int *exp);  // _Z5frexpfPU3AS5i"), "{with_ir}");
     assert!(with_ir.contains("define float @_Z5frexpfPU3AS5i("), "{with_ir}");
+}
+
+#[test]
+fn doctor_names_the_clangs_and_devices_or_their_lack() {
+    let report = quietly(&mut oxclc(["doctor"]));
+    assert!(
+        report.contains("targets: x86_64, aarch64") && report.contains("takes SPIR"),
+        "{report}"
+    );
+
+    let folder = Folder::new();
+    for words in ["doctor", "build --target spir64 -o a.bc"] {
+        let message =
+            refusal(folder.oxclc(words).env("PATH", "").env("OCL_ICD_VENDORS", folder.path(".")));
+        assert!(message.contains("found no clang"), "{message}");
+    }
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let help = quietly(&mut oxclc(["--help"]));
+    let commands = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .map_while(|line| line.split_whitespace().next());
+    let script = quietly(&mut oxclc(["completions", "bash"]));
+    for command in commands.filter(|&command| command != "help") {
+        assert!(
+            quietly(&mut oxclc([command, "--help"])).contains(&format!("Example: oxclc {command}"))
+        );
+        assert!(script.contains(&format!("oxclc,{command})")), "{command}");
+    }
+}
+
+#[test]
+fn every_output_is_the_same_each_time() {
+    let folder = Folder::new();
+    quietly(&mut folder.oxclc("link k.cl --target spir64 -o k.bc"));
+    for (words, file) in [
+        ("build --target nvptx64 --api libdevice -o", "a.ll"),
+        ("build --target spirv64 --api mesa -o", "a.spv"),
+        ("link k.bc --target spir64 -o", "a.bc"),
+        ("link k.cl --target x86_64 --cpu x86-64-v3 -o", "a.o"),
+    ] {
+        let [first, second] = [(); 2].map(|()| {
+            quietly(folder.oxclc(words).arg(file));
+            fs::read(folder.path(file)).unwrap()
+        });
+        assert!(first == second, "{words}");
+    }
+}
+
+#[test]
+fn a_full_disk_or_a_signal_leaves_the_old_output() {
+    let folder = Folder::new();
+    fs::write(folder.path("a.bc"), "old").unwrap();
+    let mut build = folder
+        .oxclc("build --target amdgcn -o a.bc")
+        .env("TMPDIR", folder.path("."))
+        .spawn()
+        .unwrap();
+    while fs::read_dir(folder.path(".")).unwrap().count() == 2 {}
+    build.kill().unwrap();
+    build.wait().unwrap();
+    assert_eq!(fs::read(folder.path("a.bc")).unwrap(), b"old");
+
+    if !run(Command::new("unshare").args(["-rm", "true"])).status.success() {
+        return skipped("a full disk, since this system allows no user namespace to mount one in");
+    }
+    let script =
+        r#"mount -t tmpfs -o size=64k none "$0" && cd "$0" && echo old >a.bc; "$@"; cat *; ls -A"#;
+    let mut full = Command::new("unshare");
+    full.args(["-rm", "sh", "-c", script]).arg(folder.path(".")).arg(env!("CARGO_BIN_EXE_oxclc"));
+    let output = run(full.args("build --target nvptx64 --api libdevice -o a.bc".split(' ')));
+    assert!(text(&output.stderr).contains("a.bc: No space left"), "{}", text(&output.stderr));
+    assert_eq!(text(&output.stdout), "old\na.bc\n");
 }

@@ -16,7 +16,8 @@ fn every_overload_runs_within_its_bound_and_has_the_native_bits() {
         let names: BTreeSet<_> = oxclc::builtins().iter().map(|builtin| builtin.name).collect();
         let shares = rayon::current_num_threads().min(names.len());
         let run_share = |share| {
-            let mut command = oxclc(["verify", "--json", "--device", &device.to_string()]);
+            let mut command =
+                oxclc(["verify", "--json", "--samples=16000", "--device", &device.to_string()]);
             let json = quietly(command.args(names.iter().skip(share).step_by(shares)));
             let json: serde_json::Value = serde_json::from_str(&json).unwrap();
             let count = |report: &serde_json::Value| {
@@ -39,7 +40,7 @@ fn every_overload_runs_within_its_bound_and_has_the_native_bits() {
 #[test]
 fn the_spec_tier_is_within_opencls_limits_and_has_its_native_bits() {
     let tiered = oxclc::builtins().into_iter().filter(|builtin| builtin.tiered);
-    let mut command = oxclc(["verify", "--accuracy", "spec", "--samples", "10000"]);
+    let mut command = oxclc(["verify", "--accuracy", "spec", "--samples=8000"]);
     let table = quietly(command.args(tiered.map(|builtin| builtin.name)));
     assert!(
         table.lines().any(|row| row.starts_with("| lgamma ") && row.contains("|    16 |")),

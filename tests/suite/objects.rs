@@ -3,6 +3,7 @@
 //! Generating code is slow, so a builtin is tried in about three types, each in one overload, and
 //! a few in all of them. `make test-all` tries every overload.
 
+use std::cell::RefCell;
 use std::fs;
 
 use oxclc::harness::{Call, Column};
@@ -59,6 +60,7 @@ fn the_spec_tier_has_its_own_native_bits() {
 #[test]
 fn flushing_subnormals_changes_only_what_it_may() {
     const ON_BITS: [&str; 6] = ["copysign", "fabs", "frexp", "ilogb", "logb", "nextafter"];
+    let faults = RefCell::new(Vec::new());
     let check = |overload: &Overload, inputs: &[Column], results: &[Column], native: &[Column]| {
         let (builtin, scalar) = (overload.builtin, results[0].scalar);
         if ON_BITS.contains(&builtin.name) {
@@ -78,6 +80,8 @@ fn flushing_subnormals_changes_only_what_it_may() {
                 scalar.truncate(expected).abs_diff(found) <= step
                     || value(expected).is_nan() && value(found).is_nan()
                     || value(found) == 0.0 && value(expected).abs() <= least_normal(scalar)
+                    // An argument that was taken for a zero may be handed on as it is.
+                    || value(expected) == 0.0 && value(found).abs() < least_normal(scalar) && call.own().any(|bits| bits == found)
             };
             // The difference of two coordinates may be subnormal too, where that still matters.
             let exempt = builtin.name == "distance"
@@ -85,11 +89,11 @@ fn flushing_subnormals_changes_only_what_it_may() {
                     < least_normal(scalar) * 2.0_f64.powi(scalar.digits() as i32);
             let mut candidates =
                 flushings(overload, &call).into_iter().map(|call| call.natively(overload)[0]);
-            assert!(
-                exempt || candidates.any(will_do),
-                "{overload} of {:x?} is {found:x}",
-                call.arguments
-            );
+            if !exempt && !candidates.any(will_do) {
+                return faults
+                    .borrow_mut()
+                    .push(format!("{overload} of {:x?} is {found:x}", call.arguments));
+            }
         }
     };
     for (accuracy, groups) in [(Accuracy::Precise, groups(2)), (Accuracy::Spec, spec_groups(2))] {
@@ -97,6 +101,7 @@ fn flushing_subnormals_changes_only_what_it_may() {
             toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_accuracy(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);
     }
+    assert_eq!(faults.take(), [""; 0]);
 }
 
 fn least_normal(scalar: Scalar) -> f64 {

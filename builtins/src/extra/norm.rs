@@ -97,7 +97,10 @@ pub fn inverse_length<F: Float>(elements: impl Sequence<F>) -> F {
 
 /// The greatest magnitude, NaN aside, and the sum of the squares in units of its binade.
 fn sum_of_squares<F: Float>(elements: impl Sequence<F>) -> (F, DoubleWord<F>) {
-    let longest = elements.fold(F::from(0.0), |longest, x| longest.at_least(x.abs()));
+    // By bits: a processor's own maximum may not ignore a signalling NaN.
+    let magnitude = |x: F| x.is_nan().select(F::int(0), x.abs().to_bits());
+    let longest =
+        F::from_bits(elements.fold(F::int(0), |longest, x| longest.at_least(magnitude(x))));
     let inverse = longest.binade().1;
     let add = |sum: DoubleWord<F>, x: F| {
         (sum + DoubleWord::product(x * inverse, x * inverse)).normalize()

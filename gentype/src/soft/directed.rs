@@ -8,7 +8,9 @@ use crate::{Arithmetic, Direction, DoubleWord, Float, Mask, Value};
 
 pub(crate) fn directed<F: Float>(operation: Arithmetic, direction: Direction, x: &[F]) -> F {
     let round = |(nearest, error): (F, F), direction| {
-        redirect(nearest, [error.lt(0.0), error.gt(0.0)], direction)
+        let result = redirect(nearest, [error.lt(0.0), error.gt(0.0)], direction);
+        // A step from a zero that was flushed is flushed too.
+        result.eq(0.0).select(F::from(0.0).with_sign_of(result), result)
     };
     let of_pair = |pair| round(pair, direction);
     match (operation, direction) {

@@ -28,6 +28,9 @@ pub fn truths(overload: &Overload, call: &Call) -> Option<Vec<Truth>> {
         "j0" | "j1" => vec![bessel(name[1..].parse().ok()?, real(a), false)],
         "y0" | "y1" => vec![bessel(name[1..].parse().ok()?, real(a), true)],
         "jn" | "yn" => vec![bessel(a, real(last), name == "yn")],
+        // From here on it has overflowed.
+        "i0" if a.abs() > element.emax() as f64 => vec![real(f64::INFINITY)],
+        "i1" if a.abs() > element.emax() as f64 => vec![real(a * f64::INFINITY)],
         "i0" | "i1" => vec![modified(name == "i1", real(a))],
         "erfcx" => vec![erfcx(real(a))],
         "normcdf" => vec![(real(-a) / root_2()).erfc() / 2],
@@ -94,9 +97,9 @@ fn bessel(n: f64, x: Float, second_kind: bool) -> Float {
     if odd && (n < 0.0) != (!second_kind && x.is_sign_negative()) { -value } else { value }
 }
 
-/// By the series. Beyond 800 every format has overflowed.
+/// By the series.
 fn modified(first_order: bool, x: Float) -> Float {
-    let half = x.clamp(&-800, &800) / 2_u32;
+    let half = x / 2_u32;
     let (square, count) = (half.clone().square(), 30 + 3 * half.to_f64().abs() as u32);
     let term = |sum: Float, k: u32| sum * &square / (k * (k + u32::from(first_order))) + 1;
     let series = (1..count).rev().fold(Float::with_val(half.prec(), 1), term);

@@ -1,7 +1,29 @@
-//! The options that choose a CPU, and that show a kernel all that the library has.
+//! What clang is told: which CPU, and that a kernel may see all that the library has.
 
-use super::Clang;
-use crate::Architecture;
+use std::ops::Range;
+
+use crate::{Architecture, Target};
+
+/// The major versions of LLVM that can read the library, and whose programs are looked for.
+pub const LLVM_VERSIONS: Range<u32> = 15..40;
+
+/// The major version in what `clang --version` prints, if that is recent enough.
+pub fn clang_version(banner: &str) -> Option<u32> {
+    let number = banner.split_once("clang version ")?.1.split('.').next()?;
+    number.parse().ok().filter(|&version| version >= LLVM_VERSIONS.start)
+}
+
+impl Target {
+    /// What else clang needs to read the library's text. The SPIR of release 15 has typed pointers,
+    /// which it cannot tell from IR that has none.
+    pub fn assembler_options(&self) -> &'static [&'static str] {
+        if self.architecture.is_spir() && self.llvm == 15 {
+            &["-mllvm", "-opaque-pointers=0"]
+        } else {
+            &[]
+        }
+    }
+}
 
 /// What the library has on every target, though clang does not offer it on all.
 const EVERYWHERE: &str = "cl_khr_fp16 cl_khr_fp64 __opencl_c_fp64 __opencl_c_generic_address_space";
@@ -20,11 +42,8 @@ const GPU_MACROS: &str = "__opencl_c_atomic_order_acq_rel __opencl_c_atomic_orde
     cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_rotate \
     cl_khr_subgroup_shuffle cl_khr_subgroup_shuffle_relative";
 
-pub fn machine_options(
-    clang: &Clang,
-    architecture: Architecture,
-    cpu: Option<&str>,
-) -> Vec<String> {
+/// Those for a clang of the major version `llvm`, apart from `--target`.
+pub fn clang_options(architecture: Architecture, cpu: Option<&str>, llvm: u32) -> Vec<String> {
     let flag = match architecture {
         Architecture::X86_64 | Architecture::Nvptx64 => "-march",
         _ => "-mcpu",
@@ -36,10 +55,10 @@ pub fn machine_options(
         Architecture::Amdgcn => vec!["-nogpulib"],
         // Without a CUDA installation, clang asks for a PTX too old for shuffles, and from
         // release 21 on keeps to that even for a GPU that needs a later one.
-        Architecture::Nvptx64 => match cpu.and_then(targets::sm_number) {
+        Architecture::Nvptx64 => match cpu.and_then(crate::sm_number) {
             None | Some(..=75) => ptx("+ptx63"),
             Some(..=86) => ptx("+ptx71"),
-            Some(_) if clang.version() < 21 => vec![],
+            Some(_) if llvm < 21 => vec![],
             Some(..=90) => ptx("+ptx80"),
             Some(_) => ptx("+ptx88"),
         },

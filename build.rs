@@ -1,0 +1,106 @@
+//! Compiles the library for each feature `embed-NAME`; see `src/embedded.rs`.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "embed")]
+    if let Err(error) = embed::all() {
+        println!("cargo::error=cannot embed the library: {error}");
+    }
+}
+
+#[cfg(feature = "embed")]
+mod embed {
+    use std::error::Error;
+    use std::path::PathBuf;
+    use std::process::Command;
+    use std::{env, fs};
+
+    use targets::{Api, Architecture, Target};
+
+    type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+    /// Each constant's name, triple, CPU and names.
+    const LIBRARIES: [(&str, &str, Option<&str>, Api); 13] = [
+        ("X86_64", "x86_64-linux-gnu", None, Api::OpenCl),
+        ("X86_64_V3", "x86_64-linux-gnu", Some("x86-64-v3"), Api::OpenCl),
+        ("X86_64_V4", "x86_64-linux-gnu", Some("x86-64-v4"), Api::OpenCl),
+        ("AARCH64", "aarch64-linux-gnu", None, Api::OpenCl),
+        ("RISCV64", "riscv64-linux-gnu", None, Api::OpenCl),
+        ("SPIR", "spir", None, Api::OpenCl),
+        ("SPIR64", "spir64", None, Api::OpenCl),
+        ("SPIRV32", "spirv32", None, Api::OpenCl),
+        ("SPIRV64", "spirv64", None, Api::OpenCl),
+        ("NVPTX64", "nvptx64-nvidia-cuda", None, Api::OpenCl),
+        ("AMDGCN", "amdgcn-amd-amdhsa", None, Api::OpenCl),
+        ("LIBDEVICE", "nvptx64-nvidia-cuda", None, Api::Libdevice),
+        ("OCML", "amdgcn-amd-amdhsa", None, Api::Ocml),
+    ];
+
+    pub fn all() -> Outcome {
+        // Options for the host's C code do not suit these targets.
+        for (name, _) in
+            env::vars_os().filter(|(name, _)| name.to_string_lossy().contains("CFLAGS"))
+        {
+            // SAFETY: there is no other thread.
+            unsafe { env::remove_var(name) };
+        }
+        let (clang, llvm) = find_clang()?;
+        // With bare names, no folder becomes part of the result.
+        env::set_current_dir(env::var_os("OUT_DIR").ok_or("cargo names no folder")?)?;
+        let mut constants = String::new();
+        for (name, triple, cpu, api) in LIBRARIES {
+            if env::var_os(format!("CARGO_FEATURE_EMBED_{name}")).is_none() {
+                continue;
+            }
+            let mut build = cc::Build::new();
+            build
+                .compiler(&clang)
+                .no_default_flags(true)
+                .inherit_rustflags(false)
+                .warnings(false)
+                .cargo_metadata(false);
+            build.flag(format!("--target={triple}")).flags(targets::clang_options(
+                Architecture::of(triple)?,
+                cpu,
+                llvm,
+            ));
+            build.flags(["-emit-llvm", "-Xclang", "-disable-llvm-passes"]);
+
+            let probe = compile(build.clone().flag("-S"), "probe.cl", "void probe(void) {}")?;
+            let target = Target::from_ir(&fs::read_to_string(probe)?, llvm)?.with_api(api)?;
+            let bitcode = compile(
+                build.flags(target.assembler_options()),
+                &format!("{name}.ll"),
+                &target.library(),
+            )?;
+            constants += &format!(
+                "/// The library for `{0}`.\npub const {name}: Embedded = \
+                 Embedded {{ triple: {0:?}, llvm: {llvm}, bitcode: include_bytes!({bitcode:?}) }};\n",
+                target.triple
+            );
+        }
+        Ok(fs::write("embedded.rs", constants)?)
+    }
+
+    fn compile(build: &cc::Build, name: &str, text: &str) -> Outcome<PathBuf> {
+        fs::write(name, text)?;
+        Ok(build.clone().file(name).try_compile_intermediates()?.remove(0))
+    }
+
+    /// Its name and its major version.
+    fn find_clang() -> Outcome<(String, u32)> {
+        println!("cargo::rerun-if-env-changed=OXCLC_CLANG");
+        let usual = ["clang".into()]
+            .into_iter()
+            .chain(targets::LLVM_VERSIONS.rev().map(|n| format!("clang-{n}")));
+        let names = env::var("OXCLC_CLANG").map_or_else(|_| usual.collect(), |name| vec![name]);
+        let with_version = |name: String| {
+            let banner = Command::new(&name).arg("--version").output().ok()?.stdout;
+            Some((name, targets::clang_version(&String::from_utf8_lossy(&banner))?))
+        };
+        Ok(names
+            .into_iter()
+            .find_map(with_version)
+            .ok_or("found no clang of version 15 or later: set OXCLC_CLANG")?)
+    }
+}

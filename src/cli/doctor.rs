@@ -1,0 +1,53 @@
+//! The `doctor` command.
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use oxclc::device::Device;
+use oxclc::{Clang, Error, Scalar, Toolchain};
+use rayon::prelude::*;
+
+use super::Outcome;
+
+const TARGETS: [&str; 9] =
+    ["x86_64", "aarch64", "riscv64", "spir", "spir64", "spirv32", "spirv64", "nvptx64", "amdgcn"];
+
+/// It fails without a clang, which every build needs. A machine may well have no device.
+pub fn run(out: &mut impl Write) -> Outcome<ExitCode> {
+    let clangs: Vec<_> = Clang::new("clang").into_iter().chain(Clang::installed().rev()).collect();
+    writeln!(out, "Compilers, the default first:")?;
+    for clang in &clangs {
+        let has = |triple: &&str| Toolchain::new(clang.clone(), triple, None).is_ok();
+        let targets: Vec<_> = TARGETS.into_par_iter().filter(has).collect();
+        let (program, version) = (clang.program().display(), clang.version());
+        let spirv = match clang.writes_spirv() {
+            true => "writes .spv".into(),
+            false => format!("needs llvm-spirv-{version} to write .spv"),
+        };
+        writeln!(out, "  {program}: LLVM {version}, {spirv}\n    targets: {}", targets.join(", "))?;
+    }
+
+    writeln!(out, "\nDevices:")?;
+    let devices = Device::installed()?;
+    for device in &devices {
+        let takes = match device.takes() {
+            Some("spv") => "SPIR-V: link with --target spirv64 -o FILE.spv",
+            Some("ptx") => "PTX: link with --target nvptx64 -o FILE.ptx",
+            Some(_) => {
+                "SPIR: link with --target spir64 -o FILE.bc, and a clang no newer than its LLVM"
+            }
+            None => "only source: it needs our builtins in place of its own",
+        };
+        let formats = [Scalar::Half, Scalar::Float, Scalar::Double].into_iter();
+        let formats = formats.filter(|&format| device.computes(format, device.takes().is_none()));
+        writeln!(
+            out,
+            "  {device}\n    takes {takes}\n    formats: {}",
+            Vec::from_iter(formats.map(Scalar::name)).join(", ")
+        )?;
+    }
+    if devices.is_empty() {
+        writeln!(out, "  none: `verify`, `eval --device` and `exec` need one, such as PoCL")?;
+    }
+    if clangs.is_empty() { Err(Error::NoClang.into()) } else { Ok(ExitCode::SUCCESS) }
+}
