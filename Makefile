@@ -1,8 +1,11 @@
+SHELL := bash
 OXCLC := target/release/oxclc
 TARGETS := x86_64 aarch64 riscv64 spir spir64 spirv32 spirv64 nvptx64 amdgcn
+SWEEP := --samples 200000 --exhaustive --state target/sweep.jsonl
+TIERED = $(shell sed -n 's/^| `[a-z]* \([a-z0-9_]*\).*has a spec tier.*/\1/p' docs/builtins.md)
 CLANG_TIDY = $(firstword $(shell for n in -22 -19 -15 ''; do command -v clang-tidy$$n; done) clang-tidy)
 
-.PHONY: demo test test-all lint bench accuracy fit
+.PHONY: demo c test test-all lint bench figures accuracy reference fit
 
 # Builds the libraries into dist/, and prices options on a device.
 demo:
@@ -14,37 +17,62 @@ demo:
 	$(OXCLC) build --target spirv64 -o dist/oxclc-spirv64.spv
 	@echo; target/release/examples/black_scholes
 
+# Builds the C library and its header into dist/.
+c:
+	cargo build --release --locked -p oxclc-c
+	@mkdir -p dist
+	cp target/release/liboxclc_host.a dist/
+	target/release/oxclc-c-header >dist/oxclc_host.h
+
 test:
 	@bash scripts/setup.sh test
 	@bash scripts/peers.sh test
 	cargo test --workspace --locked
 
-# The tests, with object code generated for every overload rather than for a sample.
+# The tests, with object code for every overload rather than for a sample, and an install from git.
 test-all:
 	OXCLC_EVERY_OVERLOAD=1 $(MAKE) test
 
 lint:
 	@bash scripts/setup.sh test
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	rustfmt --check --edition 2024 examples/*/src/*.rs examples/*/build.rs
+	cargo clippy --workspace --all-targets --features embed --locked -- -D warnings
+	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh
-	$(CLANG_TIDY) --quiet tests/suite/*.c -- -Wall -Wextra
-	$(CLANG_TIDY) --quiet benches/*/*.cl examples/*/*.cl -- -Wall -Wextra --target=spir64 -cl-std=CL2.0
+	@mkdir -p target/include
+	cargo run -q --locked -p oxclc-c >target/include/oxclc_host.h
+	$(CLANG_TIDY) --quiet tests/suite/*.c examples/*/*.c -- -Wall -Wextra -Itarget/include
+	$(CLANG_TIDY) --quiet {benches,examples,tests}/*/*.cl -- -Wall -Wextra -Iinclude --target=spir64 -cl-std=CL2.0
+	$(CLANG_TIDY) --quiet examples/*/*.cu -- -Wall -Wextra --cuda-device-only -nogpuinc -nogpulib
 
 # `make bench ONLY="exp log"` races just those.
 bench:
 	@bash scripts/setup.sh bench
 	@bash scripts/peers.sh bench
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed -- $(ONLY)
-	$(if $(ONLY),,cargo bench --locked --bench pocl --bench library)
+	$(if $(ONLY),,cargo bench --locked --bench pocl --bench library --bench vendor)
 
-# Rewrites the table of errors. It takes most of an hour, and goes on where it was stopped.
+# Rewrites the tables and the chart of speed.
+figures:
+	@bash scripts/setup.sh bench
+	@bash scripts/peers.sh bench
+	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed >target/speed-table.md
+	cargo bench --locked --bench vendor >target/vendor-table.md
+	mv target/speed-table.md target/vendor-table.md target/tmp/speed.svg docs/
+
+# Rewrites the tables of errors. It takes over an hour, and goes on where it was stopped.
 accuracy:
 	@bash scripts/setup.sh demo
 	cargo build --release --locked
-	$(OXCLC) verify math common geometric --samples 400000 --exhaustive \
-	  --state target/sweep.jsonl >target/accuracy-table.md
-	mv target/accuracy-table.md docs/
+	$(OXCLC) verify math extra common geometric $(SWEEP) >target/accuracy-table.md
+	$(OXCLC) verify --accuracy spec $(TIERED) $(SWEEP) >target/accuracy-table-spec.md
+	mv target/accuracy-table.md target/accuracy-table-spec.md docs/
+
+# Rewrites the list of builtins.
+reference:
+	cargo run --locked -- list --markdown >target/builtins.md
+	mv target/builtins.md docs/
 
 # Rewrites builtins/src/fit/ from the recipes in fit/.
 fit:

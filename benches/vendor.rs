@@ -55,6 +55,9 @@ fn output(command: &mut Command) -> Outcome<String> {
 
 fn main() -> Outcome {
     let gpu = Device::all()?.into_iter().find(Device::is_gpu);
+    println!(
+        "# Beside libdevice and OCML\n\nThis is the output of `make figures`; see [CUDA and HIP](cuda-hip.md)."
+    );
     for (api, triple, cpu, files) in VENDORS {
         let theirs = Vec::from_iter(files.iter().map(|file| peer(file)));
         if !theirs[0].exists() {

@@ -2,6 +2,7 @@
 //!
 //! A runtime is chosen for a whole process, so this program runs itself, turn by turn in both
 //! ways, and the best time of each counts. It takes conda-forge's PoCL if that has been unpacked.
+//! With the argument `measure` it times the first device of any runtime, once.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -18,7 +19,7 @@ const BUILTINS: [&str; 8] = ["exp", "log", "sin", "pow", "tanh", "erf", "atan", 
 const PROGRAMS: [(&str, usize); 3] = [("black_scholes", 1), ("n_body", 64), ("softmax_gelu", 1)];
 const BUILDING: &str = "building and first runs";
 const ITEMS: usize = 384 << 10;
-const TURNS: usize = 2;
+const TURNS: usize = 3;
 const RUNS: usize = 12;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -27,8 +28,12 @@ fn main() -> Outcome {
     if std::env::args().any(|argument| argument == "measure") {
         return measure();
     }
-    let vendors =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("target/peers/pocl-cpu/etc/OpenCL/vendors");
+    let icds = [concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers/pocl-cpu/etc"), "/etc"];
+    let icd = icds
+        .map(|folder| Path::new(folder).join("OpenCL/vendors/pocl.icd"))
+        .into_iter()
+        .find(|icd| icd.exists());
+    let icd = icd.ok_or("PoCL is not installed: run `make bench`")?;
     let (mut times, mut device) = (Vec::<(String, [f64; 2])>::new(), String::new());
     for overlaid in [false, true].repeat(TURNS) {
         let this = std::env::current_exe()?;
@@ -40,9 +45,7 @@ fn main() -> Outcome {
         command
             .args(["exec".as_ref(), this.as_os_str()].iter().filter(|_| overlaid))
             .arg("measure");
-        command
-            .envs(vendors.is_dir().then_some(("OCL_ICD_VENDORS", &vendors)))
-            .env("POCL_KERNEL_CACHE", "0");
+        command.env("OCL_ICD_VENDORS", &icd).env("POCL_KERNEL_CACHE", "0");
         let output = command.output()?;
         if !output.status.success() {
             return Err(String::from_utf8_lossy(&output.stderr).into());
@@ -77,11 +80,13 @@ fn main() -> Outcome {
 
 /// Prints the device, and then each kernel's name and its nanoseconds for a work-item.
 fn measure() -> Outcome {
-    let device = Device::find_any("pocl")?;
+    let device = Device::find_any("")?;
     println!("{device}");
     let mut source = PRELUDE.to_owned() + include_str!("programs.cl");
     let mut kernels = Vec::new();
-    for scalar in [Scalar::Float, Scalar::Double] {
+    for scalar in
+        [Scalar::Float, Scalar::Double].into_iter().filter(|&format| device.computes(format, true))
+    {
         for name in BUILTINS {
             let (ty, builtin) = (scalar.name(), oxclc::find(name)?[0]);
             let arguments = ["x[i]", "y[i]"][..builtin.inputs.len()].join(", ");

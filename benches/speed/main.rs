@@ -46,6 +46,9 @@ fn main() -> Outcome {
     let mut libraries = vec![("oxclc", PRECISE), ("oxclc spec", Supplier::Ours(Accuracy::Spec))];
     libraries.extend(Supplier::peers()?);
 
+    println!(
+        "# Speed of each builtin\n\nThis is the output of `make figures`; see [speed](speed.md)."
+    );
     let mut panels = Vec::new();
     for ty in [Type::new(Scalar::Float, 8), Type::new(Scalar::Double, 4)] {
         let builtins: Vec<_> =

@@ -59,7 +59,7 @@ fn pow_unusual<F: Float>(x: F, y: F) -> F {
     let odd = is_integer(y) & !is_integer(y * 0.5);
     let result = (odd & x.sign_bit()).select(-magnitude, magnitude);
 
-    let undefined = x.lt(0.0) & x.is_finite() & !is_integer(y);
+    let undefined = is_negative(x) & x.is_finite() & !is_integer(y);
     let one = y.eq(0.0) | x.eq(1.0) | (x.eq(-1.0) & y.is_infinite());
     one.select(F::from(1.0), undefined.select(F::from(f64::NAN), result))
 }
@@ -70,7 +70,7 @@ fn powr<F: Float>(x: F, y: F) -> F {
 
 /// The undefined cases are those in which the product is 0 times infinity.
 fn powr_unusual<F: Float>(x: F, y: F) -> F {
-    x.lt(0.0).select(F::from(f64::NAN), exp_of_any(log_of_any(x) * y))
+    is_negative(x).select(F::from(f64::NAN), exp_of_any(log_of_any(x) * y))
 }
 
 pub fn pown<F: Float>(x: F, n: F::Int) -> F {
@@ -84,12 +84,17 @@ fn pown_unusual<F: Float>(x: F, n: F::Int) -> F {
 
 fn rootn<F: Float>(x: F, n: F::Int) -> F {
     let magnitude = power(x.abs(), |log| log / exactly(n), || cold!(rootn_unusual(x, n)));
-    let undefined = n.eq(0) | (x.lt(0.0) & !n.is_odd());
+    let undefined = n.eq(0) | (is_negative(x) & !n.is_odd());
     undefined.select(F::from(f64::NAN), magnitude.flip_sign(x.to_bits() & (n << (F::BITS - 1))))
 }
 
 fn rootn_unusual<F: Float>(x: F, n: F::Int) -> F {
     exp_of_any(log_of_any(x) / exactly(n))
+}
+
+/// By its bits, as its logarithm is taken: a device that flushes would call a subnormal number zero.
+fn is_negative<F: Float>(x: F) -> F::Mask {
+    (x.to_bits() - (F::SIGN_MASK + 1)).lt_unsigned(F::EXPONENT_MASK)
 }
 
 /// An `int`, which may have more digits than a float.
