@@ -554,42 +554,42 @@ pub const ERFC_NODES: gentype::Table = gentype::Table { name: "erfc_nodes", entr
 /// The mean of `e^(-2ut)` is `1 + u P(u)`.
 pub const ERFC_MEAN_0: gentype::Polynomial = gentype::PerFormat {
     float: &[
-        // Weighted error: 0.01553 * 2^-24.
+        // Weighted error: 0.01659 * 2^-24.
         -0.9999992251396179,
-        0.6666662693023682,
-        -0.33372804522514343,
-        0.13347680866718292,
+        0.6666663885116577,
+        -0.3337283134460449,
+        0.13345235586166382,
     ],
     double: &[
-        // Weighted error: 0.06120 * 2^-53.
-        -0.9999999999999835,
-        0.6666666666666583,
-        -0.3333333333584816,
-        0.1333333333420515,
-        -0.044444432580241104,
-        0.01269840955849809,
-        -0.0031768074266183724,
-        0.0007059412585344361,
+        // Weighted error: 0.06707 * 2^-53.
+        -0.9999999999999843,
+        0.6666666666666586,
+        -0.33333333335773946,
+        0.13333333334183747,
+        -0.04444443276506816,
+        0.012698409602446586,
+        -0.003176793192858,
+        0.0007059383466608097,
     ],
 };
 
 /// The factor of `z^1` in the mean of `e^(-2ut - zt^2)`.
 pub const ERFC_MEAN_1: gentype::Polynomial = gentype::PerFormat {
     float: &[
-        // Weighted error: 0.00469 * 2^-24.
-        -0.333332359790802,
-        0.5010695457458496,
-        -0.4007629454135895,
+        // Weighted error: 0.00344 * 2^-24.
+        -0.33333173394203186,
+        0.5011769533157349,
+        -0.4008605480194092,
     ],
     double: &[
-        // Weighted error: 0.07383 * 2^-53.
-        -0.33333333333331805,
-        0.5000000000732826,
-        -0.40000000005951447,
-        0.22222213079984374,
-        -0.09523805663236197,
-        0.03336184395108479,
-        -0.00988487641912891,
+        // Weighted error: 0.04692 * 2^-53.
+        -0.33333333333329207,
+        0.5000000001188188,
+        -0.40000000008862757,
+        0.22222210777127538,
+        -0.095238048592349,
+        0.03336442809719577,
+        -0.009885520746809472,
     ],
 };
 
@@ -597,12 +597,12 @@ pub const ERFC_MEAN_1: gentype::Polynomial = gentype::PerFormat {
 pub const ERFC_MEAN_2: gentype::Polynomial = gentype::PerFormat {
     float: &[],
     double: &[
-        // Weighted error: 0.01476 * 2^-53.
-        0.10000000006663731,
-        -0.1666664952109342,
-        0.14285700777500066,
-        -0.08344026509006336,
-        0.03708240101489292,
+        // Weighted error: 0.00981 * 2^-53.
+        0.1000000001455823,
+        -0.1666664343087681,
+        0.14285696790645977,
+        -0.08345172084871268,
+        0.03708669848361168,
     ],
 };
 
@@ -610,10 +610,57 @@ pub const ERFC_MEAN_2: gentype::Polynomial = gentype::PerFormat {
 pub const ERFC_MEAN_3: gentype::Polynomial = gentype::PerFormat {
     float: &[],
     double: &[
-        // Weighted error: 0.00094 * 2^-53.
-        -0.02380941985806809,
-        0.04177363469697772,
-        -0.03711806710965282,
+        // Weighted error: 0.00069 * 2^-53.
+        -0.023809355360539294,
+        0.041784376767728434,
+        -0.03712812526317622,
+    ],
+};
+
+/// The mean of `e^(-2ut)` is `1 + u P(u)`.
+pub const ERF_MEAN_0: gentype::Polynomial = gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.00019 * 2^-53.
+        -1.0000000000000004,
+        0.6666666666666666,
+        -0.3333333332751828,
+        0.13333333333162498,
+        -0.0444453894853192,
+        0.012698521541293906,
+    ],
+};
+
+/// The factor of `z^1` in the mean of `e^(-2ut - zt^2)`.
+pub const ERF_MEAN_1: gentype::Polynomial = gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.00129 * 2^-53.
+        -0.33333333333333337,
+        0.49999999995060423,
+        -0.3999999998935044,
+        0.22222642357116915,
+        -0.09524075197254143,
+    ],
+};
+
+/// The factor of `z^2` in the mean of `e^(-2ut - zt^2)`.
+pub const ERF_MEAN_2: gentype::Polynomial = gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.00342 * 2^-53.
+        0.09999999999720914,
+        -0.16666875856794466,
+        0.14286095261462597,
+    ],
+};
+
+/// The factor of `z^3` in the mean of `e^(-2ut - zt^2)`.
+pub const ERF_MEAN_3: gentype::Polynomial = gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.00433 * 2^-53.
+        -0.023809591281212034,
     ],
 };
 

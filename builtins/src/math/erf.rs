@@ -1,6 +1,6 @@
 //! The error functions.
 
-use gentype::{DoubleWord, Float, Mask, PerFormat, Scalar, cold, gentype};
+use gentype::{DoubleWord, Float, Mask, PerFormat, Polynomial, Scalar, cold, gentype};
 
 use super::exp::{exp_unscaled, times_exp};
 use crate::fit;
@@ -55,7 +55,8 @@ fn erf_by_polynomials<F: Float>(a: F) -> F {
 }
 
 fn erf_by_table<F: Float>(a: F) -> F {
-    let Step { erfc, slope, d, excess } = Step::to(a);
+    let Step { erfc, slope, d, excess } =
+        Step::to(a, [fit::ERF_MEAN_0, fit::ERF_MEAN_1, fit::ERF_MEAN_2, fit::ERF_MEAN_3]);
     if !F::is_precise() {
         return (slope * d).fma(excess, slope.fma(d, F::from(1.0) - erfc.hi - erfc.lo));
     }
@@ -66,7 +67,8 @@ fn erf_by_table<F: Float>(a: F) -> F {
 
 /// For negative `x`, `erfc(x) = 2 - erfc(-x)`.
 fn erfc<F: Float>(x: F) -> F {
-    let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE));
+    let means = [fit::ERFC_MEAN_0, fit::ERFC_MEAN_1, fit::ERFC_MEAN_2, fit::ERFC_MEAN_3];
+    let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE), means);
     let mean = d.fma(excess, d);
     let tail = if F::is_precise() {
         erfc.hi + slope.fma(-mean, erfc.lo)
@@ -96,8 +98,8 @@ struct Step<F> {
 
 impl<F: Float> Step<F> {
     /// On the way the slope changes by the factor `e^(-2ut - zt^2)`, where `u = r d`, `z = d^2`
-    /// and `t` goes from 0 to 1.
-    fn to(a: F) -> Self {
+    /// and `t` goes from 0 to 1. The polynomials give its mean, by powers of `z`.
+    fn to(a: F, [lowest, higher @ ..]: [Polynomial; 4]) -> Self {
         let rounder = F::from(F::ROUNDER / STEPS);
         let (row, r) = (
             fit::ERFC_NODES.row::<F>((a + rounder).to_bits() - rounder.to_bits()),
@@ -105,11 +107,11 @@ impl<F: Float> Step<F> {
         );
         let d = a - r;
         let (u, z) = (r * d, d * d);
-        let higher = [fit::ERFC_MEAN_3, fit::ERFC_MEAN_2, fit::ERFC_MEAN_1].into_iter();
+        let higher = higher.into_iter().rev();
         let higher =
             higher.filter(|factor| !factor.of::<F>().is_empty()).map(|factor| factor.at(u));
         let higher = higher.reduce(|sum, factor| sum.fma(z, factor)).expect("each format has one");
-        let excess = higher.fma(z, u * fit::ERFC_MEAN_0.at(u));
+        let excess = higher.fma(z, u * lowest.at(u));
         Self { erfc: DoubleWord::new(row(0), row(1)), slope: row(2), d, excess }
     }
 }

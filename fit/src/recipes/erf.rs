@@ -8,6 +8,8 @@ const SPLIT: f64 = 13.0 / 16.0;
 /// The table of `erfc` has so many rows for each unit, up to `LAST`.
 const STEPS: u32 = 64;
 const LAST: f64 = 10.25;
+/// The way to the nearest row is at most so long.
+const STEP: f64 = 0.5 / STEPS as f64;
 
 pub fn recipe(sheet: &mut Sheet) {
     let doc = "`erf(x) = x + x P(x^2)`.";
@@ -31,20 +33,12 @@ pub fn recipe(sheet: &mut Sheet) {
         (0..=(LAST * f64::from(STEPS)) as u32).map(row).collect()
     });
 
-    // The mean of e^(-2ut - zt^2) for t from 0 to 1, by powers of z. A step is at most so large.
-    let step = 0.5 / f64::from(STEPS);
-    let (products, z) = (|| both(-LAST * step..LAST * step), step * step);
-    let doc = "The mean of `e^(-2ut)` is `1 + u P(u)`.";
-    sheet.polynomial("ERFC_MEAN_0", doc, products(), [4, 8], |u| {
-        ((moment(0, u()) - 1) / u(), u().square() * 2)
+    // What a step weighs beside the result.
+    means(sheet, "ERFC", LAST, [[4, 8], [3, 7], [0, 5], [0, 3]], |u| u.abs() * 2 + STEP);
+    means(sheet, "ERF", 6.0, [[0, 6], [0, 5], [0, 3], [0, 1]], |u| {
+        let r = u.abs() / STEP;
+        (-r.clone().square()).exp() * STEP / (r + STEP).erf()
     });
-    // An odd number of terms leaves no error in the middle, where `erf` weighs it most.
-    for (power, terms) in [(1, [3, 7]), (2, [0, 5]), (3, [0, 3])] {
-        let doc = format!("The factor of `z^{power}` in the mean of `e^(-2ut - zt^2)`.");
-        sheet.polynomial(&format!("ERFC_MEAN_{power}"), &doc, products(), terms, |u| {
-            (moment(power, u()), real(z.powi(power as i32) * 2.0 * LAST * step))
-        });
-    }
 
     let doc = "`erfc(x) = e^(-x^2) P(t) / (x + 2)`, where `t = (x - 2) / (x + 2)`.";
     sheet.wide_polynomial("ERFCX", doc, both(-1.0..1.0), ([13, 29], 3), |t| {
@@ -52,6 +46,31 @@ pub fn recipe(sheet: &mut Sheet) {
         let target = scaled_erfc(x()) * (x() + 2_u32);
         (target.clone(), target.recip())
     });
+}
+
+/// The mean of `e^(-2ut - zt^2)` for `t` from 0 to 1, by powers of `z`, for nodes up to `last`.
+fn means(
+    sheet: &mut Sheet,
+    stem: &str,
+    last: f64,
+    terms: [[usize; 2]; 4],
+    weight: impl Fn(Float) -> Float,
+) {
+    let products = || both(-last * STEP..last * STEP);
+    let doc = "The mean of `e^(-2ut)` is `1 + u P(u)`.";
+    sheet.polynomial(&format!("{stem}_MEAN_0"), doc, products(), terms[0], |u| {
+        ((moment(0, u()) - 1) / u(), u() * weight(u()))
+    });
+    for power in 1..4 {
+        let doc = format!("The factor of `z^{power}` in the mean of `e^(-2ut - zt^2)`.");
+        sheet.polynomial(
+            &format!("{stem}_MEAN_{power}"),
+            &doc,
+            products(),
+            terms[power as usize],
+            |u| (moment(power, u()), weight(u()) * STEP.powi(2 * power as i32)),
+        );
+    }
 }
 
 /// The mean of `e^(-2ut) (-t^2)^power / power!` for `t` from 0 to 1.
