@@ -10,6 +10,9 @@ use super::files::{Format, Scratch, extension, publish, read};
 use super::toolchain::{NO_PASSES, Toolchain};
 use crate::{Architecture, Error, Overload, Result, Target};
 
+/// LLVM's time grows faster than the size of a function. One with more calls than this keeps them.
+const MOST_INLINED: usize = 500;
+
 impl Toolchain {
     /// Compiles `kernel`, a `.cl` or `.bc` file, with clang's further `options`, links in those of
     /// `overloads` and of the target's routines that it calls, and optimizes the whole. Gives
@@ -43,7 +46,11 @@ impl Toolchain {
         let (overloads, routines) = self.target().called(&mut symbols, overloads.iter().copied());
         let ftz =
             self.target().ftz || unlinked.contains(r#""denormal-fp-math-f32"="preserve-sign"#);
-        let ir = targets::module(&Target { ftz, ..self.target().clone() }, &overloads, &routines);
+        let ir = targets::module(
+            &Target { ftz, compact: most_calls(&unlinked) > MOST_INLINED, ..self.target().clone() },
+            &overloads,
+            &routines,
+        );
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
         let mut command = compile();
@@ -69,6 +76,15 @@ fn left_to_runtime<'a>(symbols: impl Iterator<Item = &'a str>) -> String {
         format!("oxclc: note: the runtime must supply `{name}`: oxclc does not have it\n")
     })
     .collect()
+}
+
+/// The most calls that one function makes, those of intrinsics aside.
+fn most_calls(ir: &str) -> usize {
+    let is_call = |line: &&str| line.contains(" call ") && !line.contains("@llvm.");
+    ir.split("\ndefine ")
+        .map(|function| function.lines().filter(is_call).count())
+        .max()
+        .unwrap_or(0)
 }
 
 /// Whether all that `ir` exports is kernels, and the callable copy that recent releases of clang

@@ -136,16 +136,29 @@ pub struct Target {
     pub accuracy: Accuracy,
     /// Whether the library itself asks for subnormal floats to be flushed.
     pub ftz: bool,
+    /// Whether long builtins stay calls, for a kernel with too many to inline.
+    pub compact: bool,
 }
 
 impl Target {
     /// The baseline machine of a triple, for a module with this data layout that LLVM of the major
     /// version `llvm` will read. It has OpenCL's names and the precise tier.
     pub fn new(triple: &str, data_layout: &str, llvm: u32) -> Result<Self, UnsupportedTarget> {
-        let (architecture, (cpu, features, api, accuracy, ftz)) =
+        let (architecture, (cpu, features, api, accuracy, ftz, compact)) =
             (Architecture::of(triple)?, Default::default());
         let (triple, data_layout) = (triple.into(), data_layout.into());
-        Ok(Self { architecture, triple, data_layout, cpu, features, llvm, api, accuracy, ftz })
+        Ok(Self {
+            architecture,
+            triple,
+            data_layout,
+            cpu,
+            features,
+            llvm,
+            api,
+            accuracy,
+            ftz,
+            compact,
+        })
     }
 
     /// The target of a module with one function, which LLVM of version `llvm` has printed.
@@ -252,7 +265,7 @@ impl Target {
 
     /// Whether loops over scalar builtins may be vectorized, rare paths and all.
     pub(crate) fn vectorizes(&self) -> bool {
-        self.architecture.is_cpu() && self.llvm >= 19 && self.has(Capability::Fma)
+        self.architecture.is_cpu() && self.llvm >= 19 && self.has(Capability::Fma) && !self.compact
     }
 
     /// Whether an AMD GPU's waves have 32 lanes, as they do from gfx10 on.

@@ -285,3 +285,21 @@ fn a_full_disk_or_a_signal_leaves_the_old_output() {
     assert!(text(&output.stderr).contains("a.bc: No space left"), "{}", text(&output.stderr));
     assert_eq!(text(&output.stdout), "old\na.bc\n");
 }
+
+/// Inlining them all is what would make the time grow faster than the kernel.
+#[test]
+fn a_kernel_of_ten_thousand_calls_keeps_them_as_calls() {
+    let folder = Folder::new();
+    let calls =
+        (0..10_000).map(|at| format!("x[{at}] = {}(x[{}]);\n", ["sin", "exp"][at % 2], at + 1));
+    fs::write(
+        folder.path("k.cl"),
+        format!("void k(global float *x) {{ {} }}", String::from_iter(calls)),
+    )
+    .unwrap();
+    quietly(&mut folder.oxclc("link k.cl --target aarch64 -o k.ll"));
+    let ir = fs::read_to_string(folder.path("k.ll")).unwrap();
+    assert!(
+        ir.matches("@__oxclc_sin_float(").count() > 5000 && ir.matches("@llvm.fma").count() < 200
+    );
+}

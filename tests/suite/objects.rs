@@ -10,7 +10,7 @@ use oxclc::harness::{Call, Column};
 use oxclc::{Accuracy, Bound, Overload, Scalar, verify};
 
 use crate::runner::{Group, compile, execute, has_native_bits};
-use crate::support::{sample, toolchain, tries_everything, unresolved};
+use crate::support::{CLANGS, sample, toolchain, tries_everything, unresolved};
 
 /// Between them, these pass every type in every way.
 const IN_EVERY_OVERLOAD: [&str; 3] = ["abs", "frexp", "ldexp"];
@@ -164,6 +164,24 @@ fn x86_64_with_fma_has_the_native_bits() {
 #[test]
 fn aarch64_has_the_native_bits() {
     has_the_native_bits(22, "aarch64", None);
+}
+
+/// Left to itself, LLVM gets these wrong where the widths differ.
+#[test]
+fn aarch64_shuffles_bytes_between_all_widths() {
+    let mut groups = Vec::new();
+    for builtin in ["shuffle", "shuffle2"].map(|name| oxclc::find(name).unwrap()).concat() {
+        let bytes = builtin.variants.iter().filter(|variant| variant.element == Scalar::UChar);
+        groups.extend(bytes.map(|variant| Overload::of_variant(builtin, variant).into()));
+    }
+    for version in CLANGS {
+        execute(
+            &toolchain(version, "aarch64-linux-gnu", None),
+            (&groups, 1000),
+            &[],
+            has_native_bits,
+        );
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use gentype::{Direction, Frequency, Op, Rows, Scalar};
 use super::Globals;
 use super::syntax::{Typed, address_space, aggregate, element, list, literal, suffix, type_name};
 use super::writer::{Writer, internal};
-use crate::Target;
+use crate::{Architecture, Target};
 
 pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> String {
     let mut writer = Writer::new(target, globals);
@@ -23,8 +23,8 @@ pub fn write(target: &Target, globals: &mut Globals, function: &Function) -> Str
     let parameters = list(function.parameters.iter().map(|&parameter| named(parameter)));
     let attributes = match function.frequency {
         _ if writer.outlining.is_some() => "alwaysinline readnone willreturn",
-        Frequency::Hot => "inlinehint readnone willreturn",
-        Frequency::Cold => "noinline readnone willreturn",
+        Frequency::Hot if !target.compact => "inlinehint readnone willreturn",
+        _ => "noinline readnone willreturn",
     };
     writer.finish(
         "internal ",
@@ -192,12 +192,32 @@ impl Writer<'_> {
             Operand::Constant(_, at) if lanes > 1 => {
                 self.shuffle(&vector, ty, &vec![at as u32; lanes as usize])
             }
+            _ if self.target.architecture == Architecture::AArch64
+                && lanes > 1
+                && [ty, index.ty()].iter().all(|ty| ty.scalar.bits() == 8) =>
+            {
+                self.look_up_bytes(argument, index)
+            }
             // Back ends know this for a permutation.
             _ => self.gather(ty, |writer, lane| {
                 let at = writer.lane(&index.into(), index.ty(), lane);
                 writer.value(element(ty.scalar), format!("extractelement {vector}, {at}"))
             }),
         }
+    }
+
+    /// AArch64's `tbl`. LLVM 19 and 22 find it by themselves, but then write wrong code unless the
+    /// table and the indices are equally long.
+    fn look_up_bytes(&mut self, table: Operand, index: Operand) -> Typed {
+        let (ty, lanes) = (table.ty(), index.ty().lanes);
+        let [table, index] = [(table, 16), (index, lanes.max(8))].map(|(vector, count)| {
+            let repeated = Vec::from_iter((0..count).map(|lane| lane % vector.ty().lanes));
+            self.shuffle(&vector.into(), vector.ty(), &repeated)
+        });
+        let name = format!("aarch64.neon.tbl1.v{}i8", lanes.max(8));
+        let call = self.intrinsic(&name, &index.ty, &[table, index.clone()]);
+        let found = self.value(index.ty, call);
+        self.shuffle(&found, ty, &Vec::from_iter(0..lanes))
     }
 
     /// By a product of twice the size, which back ends know for its upper half.

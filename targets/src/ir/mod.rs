@@ -34,7 +34,8 @@ pub fn module(target: &Target, overloads: &[Overload], routines: &[Routine]) -> 
     let (mut recorder, mut globals) = (Recorder::default(), Globals::new());
     let (mut exports, mut functions) = (String::new(), String::new());
     let (mut symbols, mut bodies) = (HashSet::new(), HashMap::new());
-    let is_short = |body: &Function| body.body.statements.len() <= SHORT;
+    let is_short =
+        |body: &Function| body.body.statements.len() <= if target.compact { 1 } else { SHORT };
 
     let overloads: Vec<_> =
         overloads.iter().map(|overload| overload.in_tier(target.accuracy)).collect();
