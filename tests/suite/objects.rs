@@ -9,7 +9,7 @@ use std::fs;
 use oxclc::harness::{Call, Column};
 use oxclc::{Accuracy, Bound, Overload, Scalar, verify};
 
-use crate::runner::{Group, compile, execute, has_native_bits};
+use crate::runner::{Group, compile, execute, has_native_bits, is_within_bound};
 use crate::support::{CLANGS, sample, toolchain, tries_everything, unresolved};
 
 /// Between them, these pass every type in every way.
@@ -53,6 +53,25 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
 fn the_spec_tier_has_its_own_native_bits() {
     let toolchain = toolchain(22, "aarch64-linux-gnu", None).with_accuracy(Accuracy::Spec);
     execute(&toolchain, (&spec_groups(0), 4000), &[], has_native_bits);
+}
+
+#[test]
+fn contraction_leaves_the_math_within_its_bounds() {
+    let math = oxclc::find("math").unwrap();
+    let mut groups = groups(3);
+    groups
+        .retain(|group| math.iter().any(|builtin| builtin.name == group.overloads[0].builtin.name));
+    let toolchain = toolchain(22, "x86_64-linux-gnu", Some("x86-64-v3"));
+    execute(
+        &toolchain,
+        (&groups, 2000),
+        &["-ffp-contract=fast"],
+        |overload, inputs, results, native| {
+            if verify::first_difference(overload, inputs, results, native).is_some() {
+                is_within_bound(overload, inputs, results);
+            }
+        },
+    );
 }
 
 /// The specification lets a device take a subnormal argument for a zero, and give a zero for a
@@ -193,7 +212,7 @@ fn riscv64_has_the_native_bits() {
 fn gcn_code_calls_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let object = folder.path().join("k.o");
-    compile(&toolchain(19, "amdgcn-amd-amdhsa", Some("gfx90a")), &groups(0), &object);
+    compile(&toolchain(19, "amdgcn-amd-amdhsa", Some("gfx90a")), &groups(0), &[], &object);
     assert_eq!(unresolved(&object), [""; 0]);
 }
 
@@ -201,7 +220,7 @@ fn gcn_code_calls_nothing_else() {
 fn ptx_calls_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let output = folder.path().join("k.ptx");
-    compile(&toolchain(22, "nvptx64-nvidia-cuda", Some("sm_80")), &groups(1), &output);
+    compile(&toolchain(22, "nvptx64-nvidia-cuda", Some("sm_80")), &groups(1), &[], &output);
     let ptx = fs::read_to_string(output).unwrap();
     assert!(ptx.contains(".func dispatch("));
     assert_eq!(ptx.lines().find(|line| line.starts_with(".extern")), None);

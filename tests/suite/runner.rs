@@ -25,7 +25,7 @@ impl From<Vec<Overload>> for Group {
 }
 
 /// Compiles a function `dispatch` that runs any of the groups.
-pub fn compile(toolchain: &Toolchain, groups: &[Group], output: &Path) {
+pub fn compile(toolchain: &Toolchain, groups: &[Group], options: &[&str], output: &Path) {
     let (mut source, mut cases) = (harness::PRELUDE.to_owned(), String::new());
     for (index, Group { overloads, symbol }) in groups.iter().enumerate() {
         let (function, name) =
@@ -43,7 +43,8 @@ pub fn compile(toolchain: &Toolchain, groups: &[Group], output: &Path) {
     );
     let kernel = output.with_extension("cl");
     fs::write(&kernel, source).unwrap();
-    let options = ["-cl-std=CL2.0", "-Wno-psabi"].map(Into::into);
+    let options =
+        Vec::from_iter(["-cl-std=CL2.0", "-Wno-psabi"].iter().chain(options).map(Into::into));
     assert_eq!(toolchain.link(&kernel, &Overload::all(), &options, output).unwrap(), "");
 }
 
@@ -51,7 +52,7 @@ pub fn compile(toolchain: &Toolchain, groups: &[Group], output: &Path) {
 pub fn execute(
     toolchain: &Toolchain,
     (groups, samples): (&[Group], usize),
-    driver_options: &[&str],
+    options: &[&str],
     check: impl Fn(&Overload, &[Column], &[Column], &[Column]),
 ) {
     let target = toolchain.target();
@@ -59,12 +60,12 @@ pub fn execute(
     let folder = tempfile::tempdir().unwrap();
     let [object, driver, program, requests] =
         ["k.o", "driver.o", "program", "requests"].map(|name| folder.path().join(name));
-    compile(toolchain, groups, &object);
+    compile(toolchain, groups, options, &object);
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/driver.c");
     quietly(
         toolchain
             .command()
-            .args(driver_options)
+            .args(options)
             .args(["-O1", "-ffreestanding", "-c", "-o"])
             .args([&driver, &source]),
     );

@@ -30,8 +30,9 @@ fn cody_waite<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
     if !F::is_precise() {
         return (less_right_angles(x, q).into(), quadrant);
     }
-    // Rounding the product first makes `rest - hi` exact, however much cancels.
-    let hi = rest - q * half_pi.lo;
+    // Rounding the product first makes `rest - hi` exact, however much cancels. Adding 0 keeps it
+    // so under a compiler that fuses what it can.
+    let hi = rest - q.fma(half_pi.lo, 0.0);
     let lo = q.fma(-half_pi.tail, q.fma(-half_pi.lo, rest - hi));
     (DoubleWord::new(hi, lo), quadrant)
 }
