@@ -10,7 +10,8 @@ use super::files::{Format, Scratch, extension, publish, read};
 use super::toolchain::{NO_PASSES, Toolchain};
 use crate::{Architecture, Error, Overload, Result, Target};
 
-/// LLVM's time grows faster than the size of a function. One with more calls than this keeps them.
+/// LLVM's time grows faster than the size of a function. One with more calls than this keeps them,
+/// and is not searched for vectors to form.
 const MOST_INLINED: usize = 500;
 
 impl Toolchain {
@@ -46,14 +47,16 @@ impl Toolchain {
         let (overloads, routines) = self.target().called(&mut symbols, overloads.iter().copied());
         let ftz =
             self.target().ftz || unlinked.contains(r#""denormal-fp-math-f32"="preserve-sign"#);
+        let compact = most_calls(&unlinked) > MOST_INLINED;
         let ir = targets::module(
-            &Target { ftz, compact: most_calls(&unlinked) > MOST_INLINED, ..self.target().clone() },
+            &Target { ftz, compact, ..self.target().clone() },
             &overloads,
             &routines,
         );
         check_vector_abi(&called, &signatures(&ir, "define "))?;
 
         let mut command = compile();
+        command.args(compact.then_some("-fno-slp-vectorize"));
         if self.target().architecture == Architecture::Amdgcn && has_only_kernels(&unlinked) {
             command.args(["-mllvm", "-amdgpu-internalize-symbols"]);
         }
