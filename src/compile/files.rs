@@ -28,7 +28,7 @@ pub enum Format {
 impl Format {
     /// The format that the extension of `path` stands for.
     pub fn of(path: &Path) -> Result<Self> {
-        match extension(path) {
+        match extension(path).as_str() {
             "bc" => Ok(Self::Bitcode),
             "ll" => Ok(Self::Text),
             "spv" => Ok(Self::SpirV),
@@ -68,8 +68,9 @@ impl Format {
     }
 }
 
-pub fn extension(path: &Path) -> &str {
-    path.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+/// In lower case.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
 /// A folder for intermediate files, removed on drop.

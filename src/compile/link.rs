@@ -111,12 +111,12 @@ fn source_arguments(kernel: &Path, output: &Path) -> Result<Vec<OsString>> {
     };
     let path =
         if starts(kernel.as_os_str(), b"-@") { Path::new(".").join(kernel) } else { kernel.into() };
-    match extension(kernel) {
+    match extension(kernel).as_str() {
         // Its driver hands on the bare name of the main file.
         "cl" if kernel.file_name().is_some_and(|name| starts(name, b"@")) => {
             Ok(vec!["-include".into(), path.into(), "-xcl".into(), "-".into()])
         }
-        "cl" => Ok(vec![path.into()]),
+        "cl" => Ok(vec!["-xcl".into(), path.into()]),
         // Older clangs link nothing into bitcode, but they link bitcode into an empty source.
         "bc" => {
             let options = ["-Werror=linker-warnings", "-Xclang", "-mlink-bitcode-file", "-Xclang"];

@@ -104,7 +104,9 @@ fn a_kernel_as_people_save_it_links_like_a_clean_one() {
     let clean = link("k.cl");
     let windows = format!("\u{feff}// Café\n{KERNEL}").replace('\n', "\r\n");
     let latin = [b"// Caf\xe9\n", KERNEL.as_bytes()].concat();
-    for (name, bytes) in [("mon noyau é; $(x).cl", windows.as_bytes()), ("@k.cl", &latin)] {
+    let windows = windows.as_bytes();
+    for (name, bytes) in [("mon noyau é; $(x).cl", windows), ("@k.cl", &latin), ("K.CL", windows)]
+    {
         fs::write(folder.path(name), bytes).unwrap();
         assert_eq!(link(name), clean, "{name}");
     }

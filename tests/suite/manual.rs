@@ -28,7 +28,7 @@ fn its_commands_run() {
         fs::create_dir_all(&programs).unwrap();
         symlink(Path::new(ROOT).join("examples"), folder.path().join("examples")).unwrap();
         symlink(env!("CARGO_BIN_EXE_oxclc"), programs.join("oxclc")).unwrap();
-        let mut prelude = format!("make() {{ command make -n -C \"$ROOT\" \"$@\"; }}\n");
+        let mut prelude = "make() { command make -n -C \"$ROOT\" \"$@\"; }\n".to_owned();
         for tool in ["clang", "ld.lld"] {
             prelude += &format!("{tool}() {{ {tool}-{version} \"$@\"; }}\n");
         }

@@ -30,7 +30,7 @@ pub fn saturate<F: Float>(x: F) -> F {
     x.gt(0.0).select(x.at_most(1.0), 0.0)
 }
 
-/// A further step of the second order settles every float, as a sweep of them all shows.
+/// A further step of the second order settles every float.
 fn rsqrt_rte<F: Float>(x: F) -> F {
     let y = rsqrt(x);
     let root = DoubleWord::product(x, y);
@@ -51,4 +51,18 @@ fn scalb<F: Float>(x: F, y: F) -> F {
     let limit = 4.0 * F::EMAX as f64;
     let (_, n) = y.confine(-limit, limit).integer(Direction::Nearest).round_small();
     y.is_finite().select(ldexp(x, n), x * y.at_least(0.0))
+}
+
+#[cfg(test)]
+mod tests {
+    /// Every other float is one of these times a power of four.
+    #[test]
+    fn rsqrt_rte_is_nearest_from_one_to_four() {
+        for x in (1.0_f32.to_bits()..4.0_f32.to_bits()).map(f32::from_bits) {
+            let [whole, root] = [x, super::native::rsqrt_rte(x)].map(|v| (v * 33554432.0) as u64);
+            let [below, above] =
+                [root - 1, root + 1].map(|edge| u128::from(edge * edge) * u128::from(whole));
+            assert!((below..above).contains(&(1 << 75)), "{x}");
+        }
+    }
 }
