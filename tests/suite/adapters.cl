@@ -3,8 +3,8 @@
 #include <oxclc.h>
 
 #define OF_FORMAT(T, F) \
-  void __nv_sincos##F(T x, T *sine, T *cosine); \
-  void __nv_sincospi##F(T x, T *sine, T *cosine); \
+  void __nv_sincos##F(T x, T sine[], T cosine[]); \
+  void __nv_sincospi##F(T x, T sine[], T cosine[]); \
   T __nv_nan##F(const char *tag); \
   T __nv_norm##F(int count, const T *p); \
   T __nv_rnorm##F(int count, const T *p); \

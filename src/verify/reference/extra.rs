@@ -85,7 +85,7 @@ fn bessel(n: f64, x: Float, second_kind: bool) -> Float {
         () if x.is_nan() || second_kind && x < 0 => return Float::with_val(2, f64::NAN),
         () if order < 2.0 || !a.is_normal() => own(order.min(2.0) as i32, a),
         () if order > HIGHEST_ORDER && a > order / 2.0 => Float::with_val(2, f64::NAN),
-        () if order > HIGHEST_ORDER => own(2, a * 0),
+        () if order > HIGHEST_ORDER => own(2, Float::new(a.prec())),
         () if !second_kind && a < order => own(order as i32, a),
         // MPFR may take minutes here, where the recurrence is stable.
         () => {
