@@ -11,7 +11,7 @@ gentype! {
     fn saturate(x: gentype) -> gentype for float { widths: [1], ordinary: [-1.0..2.0] }
 
     /// `1 / sqrt(x)`, rounded to nearest.
-    fn rsqrt_rte(x: gentype) -> gentype for float { widths: [1], ordinary: [0.0..100.0] }
+    fn rsqrt_rte(x: gentype) -> gentype for float { widths: [1], ordinary: [0.0..100.0], thresholds: [2.907769] }
 
     /// `1 / x`, with the lower half of the bits of each taken as zeros.
     fn rcp64h(x: gentype) -> gentype for double { widths: [1] }
@@ -30,12 +30,16 @@ pub fn saturate<F: Float>(x: F) -> F {
     x.gt(0.0).select(x.at_most(1.0), 0.0)
 }
 
-/// A further step of the second order settles every float.
+/// The nearest is `y` or its neighbour towards the truth. Their midpoint `m` decides, by the sign
+/// of `1 - x m^2`, where `m^2 = y * other + gap^2 / 4`.
 fn rsqrt_rte<F: Float>(x: F) -> F {
     let y = rsqrt(x);
     let root = DoubleWord::product(x, y);
-    let residual = root.lo.fma(-y, root.hi.fma(-y, 1.0));
-    residual.is_nan().select(y, y.fma(residual * residual.fma(0.375, 0.5), y))
+    let residual = |factor: F| root.lo.fma(-factor, root.hi.fma(-factor, 1.0));
+    let other = F::from_bits(residual(y).gt(0.0).select(y.to_bits() + 1, y.to_bits() - 1));
+    let gap = other - y;
+    let at_midpoint = (x * gap).fma(gap * -0.25, residual(other));
+    (at_midpoint * residual(y)).gt(0.0).select(other, y)
 }
 
 fn rcp64h<F: Float>(x: F) -> F {
