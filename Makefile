@@ -62,9 +62,11 @@ figures:
 	mv target/speed-table.md target/vendor-table.md target/tmp/speed.svg docs/
 
 # Rewrites the tables of errors. It takes over an hour, and goes on where it was stopped.
+# Screening is much faster with this CPU's own instructions.
+accuracy: OXCLC := target/native/release/oxclc
 accuracy:
 	@bash scripts/setup.sh demo
-	cargo build --release --locked
+	RUSTFLAGS='-C target-cpu=native' cargo build --release --locked --target-dir target/native
 	$(OXCLC) verify math extra common geometric $(SWEEP) >target/accuracy-table.md
 	$(OXCLC) verify --accuracy spec $(TIERED) $(SWEEP) >target/accuracy-table-spec.md
 	mv target/accuracy-table.md target/accuracy-table-spec.md docs/
