@@ -94,10 +94,11 @@ fn float_to_float<S: Float, F: Float<Instance = S::Instance>>(x: S, direction: D
             (nearest, nearest.convert())
         }
     };
-    match direction {
-        Direction::Nearest => nearest,
-        _ => soft::redirect(nearest, [back.gt(x), back.lt(x)], direction),
+    if direction == Direction::Nearest {
+        return nearest;
     }
+    let result = soft::redirect(nearest, [back.gt(x), back.lt(x)], direction);
+    if F::TYPE == Scalar::Float { soft::flushed(result) } else { result }
 }
 
 /// The float toward zero, with its last bit set if anything was lost: that rounds to half as the

@@ -10,7 +10,7 @@ use oxclc::harness::{Call, Column};
 use oxclc::{Accuracy, Bound, Overload, Scalar, verify};
 
 use crate::runner::{Group, compile, execute, has_native_bits, is_within_bound};
-use crate::support::{CLANGS, sample, toolchain, tries_everything, unresolved};
+use crate::support::{CLANGS, overload, sample, toolchain, tries_everything, unresolved};
 
 /// Between them, these pass every type in every way.
 const IN_EVERY_OVERLOAD: [&str; 3] = ["abs", "frexp", "ldexp"];
@@ -115,7 +115,16 @@ fn flushing_subnormals_changes_only_what_it_may() {
             }
         }
     };
-    for (accuracy, groups) in [(Accuracy::Precise, groups(2)), (Accuracy::Spec, spec_groups(2))] {
+    // These step away from a result that may have been flushed.
+    let steps = ["float convert_float_rtp(double x)", "float convert_float_rtn(double x)"];
+    let mut precise = groups(2);
+    let untried = |step: &&str| {
+        !precise.iter().flat_map(|group| &group.overloads).any(|tried| tried.to_string() == *step)
+    };
+    let steps: Vec<Group> =
+        steps.into_iter().filter(untried).map(|step| vec![overload(step)].into()).collect();
+    precise.extend(steps);
+    for (accuracy, groups) in [(Accuracy::Precise, precise), (Accuracy::Spec, spec_groups(2))] {
         let toolchain =
             toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_accuracy(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);

@@ -38,3 +38,10 @@ pub(crate) fn redirect<F: Float>(
         }
     })
 }
+
+/// `x`, or its zero if it is subnormal and the device flushes those. [`redirect`] works on bits, so
+/// its step from a zero that was flushed needs this.
+#[inline]
+pub(crate) fn flushed<F: Float>(x: F) -> F {
+    x.eq(0.0).select(F::from(0.0).with_sign_of(x), x)
+}

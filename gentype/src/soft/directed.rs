@@ -3,14 +3,12 @@
 //! That sign is found at a scale where nothing underflows, so subnormal results need no care of
 //! their own. A result that has overflowed gets an infinite error, and so steps back if it must.
 
-use super::redirect;
+use super::{flushed, redirect};
 use crate::{Arithmetic, Direction, DoubleWord, Float, Mask, Value};
 
 pub(crate) fn directed<F: Float>(operation: Arithmetic, direction: Direction, x: &[F]) -> F {
     let round = |(nearest, error): (F, F), direction| {
-        let result = redirect(nearest, [error.lt(0.0), error.gt(0.0)], direction);
-        // A step from a zero that was flushed is flushed too.
-        result.eq(0.0).select(F::from(0.0).with_sign_of(result), result)
+        flushed(redirect(nearest, [error.lt(0.0), error.gt(0.0)], direction))
     };
     let of_pair = |pair| round(pair, direction);
     match (operation, direction) {

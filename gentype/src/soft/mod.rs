@@ -9,7 +9,7 @@ mod round;
 mod sqrt;
 
 pub(crate) use self::half::{narrow, widen};
-pub(crate) use convert::{redirect, to_integer};
+pub(crate) use convert::{flushed, redirect, to_integer};
 pub(crate) use directed::directed;
 pub(crate) use fma::fma;
 pub(crate) use integer::{add_saturating, mul_high, reverse_bits, sub_saturating};
