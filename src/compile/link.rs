@@ -57,8 +57,13 @@ impl Toolchain {
 
         let mut command = compile();
         command.args(compact.then_some("-fno-slp-vectorize"));
-        if self.target().architecture == Architecture::Amdgcn && has_only_kernels(&unlinked) {
+        let amd = self.target().architecture == Architecture::Amdgcn;
+        if amd && has_only_kernels(&unlinked) {
             command.args(["-mllvm", "-amdgpu-internalize-symbols"]);
+        }
+        // With opaque pointers, that release drops the calls, and may crash if a result is used.
+        if amd && self.target().llvm == 15 && called.contains_key("printf") {
+            command.args(["-Xclang", "-no-opaque-pointers"]);
         }
         command.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
         command.arg(self.assemble(&ir, Format::Bitcode, &scratch)?);

@@ -15,13 +15,10 @@ pub fn clang_version(banner: &str) -> Option<u32> {
 
 impl Target {
     /// What else clang needs to read the library's text. The SPIR of release 15 has typed pointers,
-    /// which it cannot tell from IR that has none.
+    /// which it cannot tell from IR that has none. Its `printf` for AMD needs them too.
     pub fn assembler_options(&self) -> &'static [&'static str] {
-        if self.architecture.is_spir() && self.llvm == 15 {
-            &["-mllvm", "-opaque-pointers=0"]
-        } else {
-            &[]
-        }
+        let typed = self.architecture.is_spir() || self.architecture == Architecture::Amdgcn;
+        if typed && self.llvm == 15 { &["-mllvm", "-opaque-pointers=0"] } else { &[] }
     }
 }
 

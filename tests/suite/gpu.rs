@@ -7,7 +7,9 @@ use std::process::Command;
 use oxclc::{Formal, Overload, Routine, Toolchain, harness};
 use rayon::prelude::*;
 
-use crate::support::{oxclc, peer, quietly, run, sample, text, tool, toolchain, unresolved};
+use crate::support::{
+    CLANGS, oxclc, peer, quietly, run, sample, text, tool, toolchain, unresolved,
+};
 
 pub const NVIDIA: &str = "nvptx64-nvidia-cuda";
 pub const AMD: &str = "amdgcn-amd-amdhsa";
@@ -71,9 +73,32 @@ fn stock_clang_links_printf_for_amd() {
             "-mlink-builtin-bitcode",
             "-Xclang",
         ]);
-        quietly(clang.arg(&library).arg("-o").arg(&object));
+        clang.arg(&library);
+        if toolchain.target().llvm == 15 {
+            clang.args(["-Xclang", "-no-opaque-pointers"]);
+        }
+        quietly(clang.arg("-o").arg(&object));
         finish(&object, (AMD, "gfx90a"));
+        assert_has_format(&object, "bytes, from %v4hhx on");
     }
+}
+
+#[test]
+fn link_keeps_printf_for_amd() {
+    let folder = tempfile::tempdir().unwrap();
+    let object = output_for(folder.path(), AMD);
+    let source = r#"kernel void k(global int4 *p) { p->x = printf("seen %v4hld", *p); }"#;
+    for version in CLANGS {
+        assert_eq!(link(&toolchain(version, AMD, Some("gfx1100")), source, &object), "");
+        finish(&object, (AMD, "gfx1100"));
+        assert_has_format(&object, "seen %v4hld");
+    }
+}
+
+/// AMD's runtime reads the formats from the notes of a code object.
+fn assert_has_format(object: &Path, format: &str) {
+    let notes = quietly(tool("llvm-readelf").arg("--notes").arg(object));
+    assert!(notes.contains(format), "{notes}");
 }
 
 /// Kernels that call each routine with arguments that are only known at run time.
