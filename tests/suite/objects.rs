@@ -117,14 +117,12 @@ fn flushing_subnormals_changes_only_what_it_may() {
     };
     // These step away from a result that may have been flushed.
     let steps = ["float convert_float_rtp(double x)", "float convert_float_rtn(double x)"];
-    let mut precise = groups(2);
-    let untried = |step: &&str| {
-        !precise.iter().flat_map(|group| &group.overloads).any(|tried| tried.to_string() == *step)
-    };
-    let steps: Vec<Group> =
-        steps.into_iter().filter(untried).map(|step| vec![overload(step)].into()).collect();
-    precise.extend(steps);
-    for (accuracy, groups) in [(Accuracy::Precise, precise), (Accuracy::Spec, spec_groups(2))] {
+    let steps = steps.map(|step| Group::from(vec![overload(step)])).into();
+    for (accuracy, groups) in [
+        (Accuracy::Precise, groups(2)),
+        (Accuracy::Precise, steps),
+        (Accuracy::Spec, spec_groups(2)),
+    ] {
         let toolchain =
             toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_accuracy(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);
