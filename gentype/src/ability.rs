@@ -33,6 +33,8 @@ pub enum Ability {
     Seeds,
     /// Multiplication by any power of two.
     Scaling,
+    /// A test for any set of classes, such as zeros, subnormal numbers and NaN.
+    Classes,
     /// Each lane is a register, with a scalar processor's instructions for integers. Size then
     /// counts for more than a few selects, so rare inputs share the code of ordinary ones.
     ScalarLanes,

@@ -45,13 +45,6 @@ impl Constant {
         DoubleWord::new(hi.into(), lo)
     }
 
-    /// `self * x + small`, from as many words as the tier has. Only the last sum's rounding counts.
-    #[inline(always)]
-    pub fn fma<F: Float>(self, x: F, small: F) -> F {
-        let Words { hi, lo, tail } = self.of::<F>();
-        [hi, lo, tail][..F::tier().words()].iter().rev().fold(small, |sum, &word| x.fma(word, sum))
-    }
-
     /// The rounded product with a moderate `x`, however small: it is formed far from underflow.
     #[inline(always)]
     pub fn times<F: Float>(self, x: DoubleWord<F>) -> F {
@@ -68,6 +61,12 @@ impl Polynomial {
     #[inline(always)]
     pub fn at<F: Float>(self, x: F) -> F {
         evaluate(self.of::<F>(), x)
+    }
+
+    /// The same by Estrin's scheme alone. That is a shorter chain, but may round twice as much.
+    #[inline(always)]
+    pub fn by_estrin<F: Float>(self, x: F) -> F {
+        estrin(self.of::<F>(), x)
     }
 
     /// The lowest coefficient, and the value at `x` of the polynomial that the others make.
@@ -110,17 +109,24 @@ fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
     const MOST_TERMS: usize = 32;
     let mut terms = [x; MOST_TERMS];
     terms.iter_mut().zip(coefficients).for_each(|(term, &coefficient)| *term = coefficient.into());
-    let (mut count, mut power) = (coefficients.len(), x);
+    let (mut first, mut count, mut power, mut apart) = (0, coefficients.len(), x, None);
     for level in 0..count.next_power_of_two().ilog2() {
-        power = if level == 0 { x } else { power * power };
-        for index in 0..count.div_ceil(2) {
-            let even = terms[2 * index];
-            terms[index] =
-                if 2 * index + 1 < count { power.fma(terms[2 * index + 1], even) } else { even };
+        if count == 1 {
+            break;
         }
-        count = count.div_ceil(2);
+        power = if level == 0 { x } else { power * power };
+        // A term that would need a power of its own takes Horner's rule: the chain is no longer.
+        if count > 2 && (count - 1).is_power_of_two() {
+            (first, count, apart) = (1, count - 1, Some((terms[0], power)));
+        }
+        for index in 0..count.div_ceil(2) {
+            let (even, is_last) = (terms[first + 2 * index], 2 * index + 1 == count);
+            terms[index] =
+                if is_last { even } else { power.fma(terms[first + 2 * index + 1], even) };
+        }
+        (first, count) = (0, count.div_ceil(2));
     }
-    terms[0]
+    apart.map_or(terms[0], |(lowest, power)| power.fma(terms[0], lowest))
 }
 
 /// A polynomial whose lowest terms are summed in two words. Each of those dominates the terms

@@ -214,8 +214,18 @@ pub trait Float:
     /// Whether this is neither zero, subnormal, negative, infinite nor NaN.
     #[inline]
     fn is_positive_normal(self) -> Self::Mask {
-        let smallest = 1 << Self::MANTISSA_BITS;
-        (self.to_bits() - smallest).lt_unsigned(Self::EXPONENT_MASK - smallest)
+        match Self::can(Ability::Classes) {
+            true => primitive::is_positive_normal(self),
+            false => self.is_between_powers(Self::EMIN, Self::EMAX + 1),
+        }
+    }
+
+    /// Whether this is from `2^least` to below `2^most`. The test is on bits, so it tells infinity
+    /// and NaN even under fast-math.
+    #[inline]
+    fn is_between_powers(self, least: i64, most: i64) -> Self::Mask {
+        let [least, most] = [least, most].map(|n| (n + Self::EMAX) << Self::MANTISSA_BITS);
+        (self.to_bits() - least).lt_unsigned(most - least)
     }
 
     /// The integer `n`, rounded, if it fits an `int`. AVX2 cannot convert 64-bit integers.

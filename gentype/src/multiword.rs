@@ -1,6 +1,6 @@
 //! Numbers in as many words as the tier gives them, so that one formula serves every tier.
 
-use core::ops::Div;
+use core::ops::{Div, Neg};
 
 use crate::{Bundle, DoubleWord, Float, Raw, Scalar};
 
@@ -42,16 +42,6 @@ impl<F: Float> Multiword<F> {
         Self::either(|| a.fma(b, large), || DoubleWord::ordered_fma(large, a, b))
     }
 
-    /// `a * b + c`, normalized, where the sum of `c` and the rounded product is exact.
-    #[inline]
-    pub fn cancelling_fma(a: F, b: F, c: F) -> Self {
-        let double = || {
-            let DoubleWord { hi, lo } = DoubleWord::product(a, b);
-            DoubleWord::ordered_sum(hi + c, lo)
-        };
-        Self::either(|| a.fma(b, c), double)
-    }
-
     /// The leading word.
     #[inline]
     pub fn hi(self) -> F {
@@ -74,6 +64,12 @@ impl<F: Float> Multiword<F> {
     #[inline(always)]
     pub fn correct(self, change: impl FnOnce(F) -> F) -> Self {
         Self::either(|| self.hi(), || DoubleWord::new(self.hi(), change(self.lo())))
+    }
+
+    /// `self * factor`, for a power of two of either sign.
+    #[inline]
+    pub fn scale(self, factor: F) -> Self {
+        Self::either(|| self.hi() * factor, || self.0.scale(factor))
     }
 
     /// `self + small`, for a term that can join the last word.
@@ -100,17 +96,41 @@ impl<F: Float> Multiword<F> {
         Self::either(|| self.hi().fma(factor.hi, large), || self.0.mul_add_to(factor, large))
     }
 
-    /// `self * self`, rounded to one word.
+    /// `self * self`.
+    #[inline]
+    pub fn square(self) -> Self {
+        let DoubleWord { hi, lo } = self.0;
+        Self::either(|| hi * hi, || DoubleWord::product(hi, hi))
+            .correct(|rest| (hi + hi).fma(lo, rest))
+    }
+
+    /// The same, rounded to one word.
     #[inline]
     pub fn rounded_square(self) -> F {
         let DoubleWord { hi, lo } = self.0;
         Self::either(|| hi * hi, || hi.fma(hi, (hi + hi) * lo).into()).hi()
     }
 
-    /// The square root, as [`DoubleWord::moderate_sqrt`].
+    /// The [moderate root](Float::moderate_sqrt), whose second word is up to an eighth too large.
     #[inline]
     pub fn sqrt(self) -> Self {
-        Self::either(|| self.hi().moderate_sqrt(), || self.0.moderate_sqrt())
+        let root = self.hi().moderate_sqrt();
+        // Negating the bits gives a reciprocal that is good enough, and finite for zero.
+        let slope =
+            || F::from_bits(F::from(1.0).to_bits() + F::from(0.5).to_bits() - root.to_bits());
+        Self::from(root).correct(|_| (root.fma(-root, self.hi()) + self.lo()) * slope())
+    }
+
+    /// `self / other`, rounded to one word, under the conditions of [`Float::moderate_quotient`].
+    #[inline]
+    pub fn rounded_quotient(self, other: Self) -> F {
+        let double = || {
+            let inverse = other.hi().moderate_reciprocal();
+            let near = self.hi() * inverse;
+            let residual = near.fma(-other.hi(), self.hi()) + near.fma(-other.lo(), self.lo());
+            residual.fma(inverse, near).into()
+        };
+        Self::either(|| self.hi().moderate_quotient(other.hi()), double).hi()
     }
 
     /// The same value, with each word at most half an ULP of the one before.
@@ -130,6 +150,15 @@ impl<F: Float> From<F> for Multiword<F> {
     #[inline]
     fn from(hi: F) -> Self {
         Self(hi.into())
+    }
+}
+
+impl<F: Float> Neg for Multiword<F> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::either(|| -self.hi(), || -self.0)
     }
 }
 

@@ -16,6 +16,8 @@ pub enum Primitive {
     /// `x * 2^n`, rounded once, for an `n` that fits an `int`. Needs
     /// [`Ability::Scaling`](crate::Ability::Scaling).
     Scale,
+    /// Whether `x` is positive and normal. Needs [`Ability::Classes`](crate::Ability::Classes).
+    PositiveNormal,
     /// The bits of `|x|`, even where arithmetic flushes. Needs
     /// [`Ability::ScalarLanes`](crate::Ability::ScalarLanes).
     MagnitudeBits,
@@ -25,10 +27,11 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::ReciprocalSeed,
         Self::ReciprocalRootSeed,
         Self::Scale,
+        Self::PositiveNormal,
         Self::MagnitudeBits,
         Self::FunnelShift,
     ];
@@ -44,6 +47,7 @@ impl Primitive {
             Self::ReciprocalSeed => "primitive_reciprocal",
             Self::ReciprocalRootSeed => "primitive_root",
             Self::Scale => "primitive_scale",
+            Self::PositiveNormal => "primitive_positive",
             Self::MagnitudeBits => "primitive_magnitude",
             Self::FunnelShift => "primitive_funnel",
         }
@@ -69,6 +73,10 @@ pub(crate) fn reciprocal_root_seed<F: Float>(x: F) -> F {
 
 pub(crate) fn scale<F: Float>(x: F, n: F::Int) -> F {
     Primitive::Scale.call((x, n), |(x, n)| soft::scale(x, n))
+}
+
+pub(crate) fn is_positive_normal<F: Float>(x: F) -> F::Mask {
+    Primitive::PositiveNormal.call(x, |x| x.is_between_powers(F::EMIN, F::EMAX + 1))
 }
 
 pub(crate) fn magnitude_bits<F: Float>(x: F) -> F::Int {

@@ -80,7 +80,7 @@ fn logarithm<F: Float>(k: F, f: DoubleWord<F>) -> DoubleWord<F> {
 }
 
 fn natural<F: Float>(x: F) -> DoubleWord<F> {
-    let Reduced { k, f } = reduce(x);
+    let Reduced { k, f, .. } = reduce(x);
     logarithm(k, f.into())
 }
 
@@ -98,7 +98,7 @@ pub fn log10<F: Float>(x: F) -> Guess<F> {
 
 pub fn log1p<F: Float>(x: F) -> Guess<F> {
     let sum = DoubleWord::sum(x, 1.0.into());
-    let Reduced { k, f } = reduce(sum.hi);
+    let Reduced { k, f, .. } = reduce(sum.hi);
     let f = DoubleWord::ordered_sum(f, sum.lo * F::pow2(-k.round_small().1));
     let (y, doubt) = rounded(logarithm(k, f), x.gt(-1.0) & x.lt(F::pow2(F::EMAX - 2)));
     (y.with_sign_of(x), doubt)
@@ -184,17 +184,22 @@ pub fn rsqrt<F: Float>(x: F) -> Guess<F> {
     (y * factor, doubt)
 }
 
-/// Error: a second step leaves `2^-52` times the `2^-28` of `w`.
+/// Error: the step leaves the square of `2^-52`.
 pub fn cbrt<F: Float>(x: F) -> Guess<F> {
-    let (m, w, q) = root::in_cubes(x);
-    let step = |root: F| DoubleWord::new(root, root::cube_residual(m, root) * (w * (1.0 / 3.0)));
-    let (y, doubt) = rounded(step(step(m * w).round()), x.is_finite_nonzero());
-    signed((y.scale_normal(q), doubt), x.to_bits())
+    let (m, unit) = root::in_cubes(x);
+    let y = root::moderate_cbrt(m);
+    let square = DoubleWord::product(y, y);
+    let residual = square.lo.fma(-y, square.hi.fma(-y, m));
+    let step = residual * (square.hi * 3.0).moderate_reciprocal();
+    let (y, doubt) = rounded(DoubleWord::new(y, step), m.is_finite_nonzero());
+    (y * unit, doubt)
 }
 
 /// Error: only second words are rounded.
 pub fn hypot<F: Float>(x: F, y: F) -> Guess<F> {
-    let (length, unit) = root::length_and_unit(x, y);
+    let (long, short) = root::sides(x, y);
+    let (unit, inverse) = long.binade();
+    let length = root::sum_of_squares(long * inverse, short * inverse).moderate_sqrt();
     let is_usual = x.is_finite() & y.is_finite() & length.hi.ge(1.0);
     let (length, doubt) = rounded(length, is_usual);
     (length * unit, doubt)

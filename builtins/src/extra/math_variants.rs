@@ -3,7 +3,7 @@
 use gentype::{Direction, DoubleWord, Float, Mask, Number, Of, Value, gentype};
 
 use crate::math::exponent::{ldexp, ldexp as scalbn};
-use crate::math::root::in_cubes;
+use crate::math::root::{in_cubes, moderate_cbrt};
 use crate::math::rounding::{rint as nearbyint, round};
 use crate::math::trig::{cospi, sinpi};
 
@@ -56,16 +56,15 @@ gentype! {
 
 use {lrint as llrint, lround as llround};
 
-/// `m w^2` is a first root. The last step has an exact residual.
+/// The reciprocal of the root, and a step of Newton's with an exact residual.
 ///
-/// Error: the last rounding 0.5. What the step leaves is of the third order.
+/// Error: the last rounding 0.5. What the step leaves is of the second order.
 fn rcbrt<F: Float>(x: F) -> F {
-    let (m, w, q) = in_cubes(x);
-    let y = m * w * w;
+    let (m, unit) = in_cubes(x);
+    let y = moderate_cbrt(m).moderate_reciprocal();
     let cube = DoubleWord::product(y, y) * y * m;
-    let residual = F::from(1.0) - cube.hi - cube.lo;
-    let magnitude = (y * residual).fma(residual.fma(2.0 / 9.0, 1.0 / 3.0), y).scale_normal(-q);
-    x.is_finite_nonzero().select(magnitude.flip_sign(x.to_bits()), F::from(1.0) / x)
+    let root = (y * (1.0 / 3.0)).fma(F::from(1.0) - cube.hi - cube.lo, y);
+    m.is_finite_nonzero().select(root * unit.binade().1, F::from(1.0) / m)
 }
 
 pub fn sincospi<F: Float>(x: F) -> (F, F) {

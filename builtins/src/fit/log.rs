@@ -73,6 +73,40 @@ pub const LOG10_E: gentype::Constant = gentype::PerFormat {
     double: gentype::Words { hi: 0.4342944819032518, lo: 1.098319650216765e-17, tail: 3.717181233110959e-34 },
 };
 
+/// `log2(1 + f) = f (log2(e) + f P(f))`.
+pub const LOG2_DIRECT: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.07744 * 2^-24.
+        -0.7213473320007324,
+        0.4808982014656067,
+        -0.3606986701488495,
+        0.28857141733169556,
+        -0.2395673543214798,
+        0.20448659360408783,
+        -0.19139088690280914,
+        0.1870880424976349,
+        -0.11025535315275192,
+    ],
+    double: &[],
+};
+
+/// `log10(1 + f) = f (log10(e) + f P(f))`.
+pub const LOG10_DIRECT: gentype::Polynomial = gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.07439 * 2^-24.
+        -0.21714718639850616,
+        0.14476478099822998,
+        -0.10858089476823807,
+        0.08686869591474533,
+        -0.07212284952402115,
+        0.06155902519822121,
+        -0.057564664632081985,
+        0.05628350377082825,
+        -0.033274248242378235,
+    ],
+    double: &[],
+};
+
 /// `1/12`.
 pub const ONE_TWELFTH: gentype::Constant = gentype::PerFormat {
     float: gentype::Words { hi: 0.0833333358168602, lo: -2.4835269396561444e-9, tail: 7.401487051415874e-17 },

@@ -49,7 +49,7 @@ gentype! {
         tiered: true,
         opencl: [2.0, 5.0, 5.0],
         ordinary: [-10.0..10.0],
-        thresholds: [0.5, 1.0, 2.0],
+        thresholds: [0.5463, SLOPE, 1.0, 1.5574, 1.0 / SLOPE],
     }
 
     /// The inverse tangent of `x`, over `pi`.
@@ -100,37 +100,38 @@ pub fn acospi<F: Float>(x: F) -> F {
     half_turns(arccosine(x))
 }
 
-/// Below the precise tier it is another algorithm: see [`spec_angle`].
+/// Where the slope is a rounded quotient, the angle is at least twice as large.
 ///
-/// Error: the last rounding 0.5, those in the series 0.23, and the fit 0.01 (double 0.04). The sum
-/// is 0.74 (0.77).
+/// Error: the last rounding 0.5, those of the slope or in the series 0.33, and the fit 0.04 (double
+/// 0.01). The sum is 0.87 (0.84).
 pub fn atan<F: Float>(x: F) -> F {
-    let angle = if F::tier() >= Tier::Precise {
-        arctangent(x.abs()).round()
-    } else if F::can(Ability::Seeds) {
-        let a = x.abs().at_most(saturation::<F>());
-        let slope = |_, high: F| a.gt(1.0).select(high.moderate_reciprocal(), a);
-        spec_angle(a, 1.0.into(), slope).0
-    } else {
-        spec_angle(x.abs(), 1.0.into(), F::div).0
-    };
-    angle.flip_sign(x.to_bits())
+    let a = if F::can(Ability::Seeds) { x.abs().at_most(saturation::<F>()) } else { x.abs() };
+    // The slope is `a`, or after each turn by pi/4 `(a - 1) / (a + 1)` and `-1 / a`.
+    let sides = |mask: F::Mask| mask.select((a, F::from(1.0)), (0.0.into(), 0.0.into()));
+    let ((low, unturned), (high, once)) = (sides(!a.gt(1.0 / SLOPE)), sides(a.gt(SLOPE)));
+    let t = (low - once).moderate_quotient(high + unturned);
+    let angle = turned(once + 1.0 - unturned, t.into(), t * t, fit::ATAN_STEEP.at(t * t));
+    angle.round().flip_sign(x.to_bits())
 }
+
+/// The steepest slope that [`atan`] leaves to its series.
+const SLOPE: f64 = 0.6;
 
 /// Error: the last rounding 0.5, those in the series 0.25, and the fit 0.04 (double 0.07). The sum
 /// is 0.79 (0.82).
 pub fn atanpi<F: Float>(x: F) -> F {
-    half_turns(arctangent(x.abs())).flip_sign(x.to_bits())
+    half_turns(in_upper_half(x.abs().at_most(saturation::<F>()), 1.0.into())).flip_sign(x.to_bits())
 }
 
-/// Below the precise tier it is another algorithm, as [`atan`] is.
+/// Below the precise tier it is another algorithm: see [`spec_angle`].
 ///
-/// Error: as for `atan`, and 0.08 more, as the series takes a rounded quotient: 0.82 (double 0.85).
+/// Error: the last rounding 0.5, those in the series 0.31, as that takes a rounded quotient, and the
+/// fit 0.01 (double 0.04). The sum is 0.82 (0.85).
 pub fn atan2<F: Float>(y: F, x: F) -> F {
     if F::tier() >= Tier::Precise {
         return of_point(y, x, DoubleWord::round);
     }
-    let (angle, has_slope) = spec_angle(y.abs(), x.abs(), F::div);
+    let (angle, has_slope) = spec_angle(y.abs(), x.abs());
     let angle = x.sign_bit().select(F::from(PI) - angle, angle);
     let unusual = || match F::can(Ability::ScalarLanes) {
         true => without_slope(y, x),
@@ -148,10 +149,10 @@ fn without_slope<F: Float>(y: F, x: F) -> F {
 
 /// For the spec tier: the angle of `(x, y)` in the first quadrant, and whether it has a slope.
 /// One polynomial reaches the diagonal, which is longer but spares the turn by `pi/4`.
-fn spec_angle<F: Float>(y: F, x: F, divide: impl FnOnce(F, F) -> F) -> (F, F::Mask) {
+fn spec_angle<F: Float>(y: F, x: F) -> (F, F::Mask) {
     let steep = y.gt(x);
     let (low, high) = (y.at_most(x), x.at_least(y));
-    let t = divide(low, high);
+    let t = low / high;
     let angle = (t * t * t).fma(fit::ATAN_SPEC.at(t * t), t);
     // Only two zeros, two infinities and NaN fail this. Under fast-math a NaN `t` could not tell.
     (steep.select(F::from(FRAC_PI_2) - angle, angle), (low * 0.5).lt(high))
@@ -167,29 +168,31 @@ fn half_turns<F: Float>(angle: DoubleWord<F>) -> F {
     fit::ONE_OVER_PI.times(angle)
 }
 
-/// `offset + angle`, where `offset` is zero or the larger.
-fn turned<F: Float>(offset: DoubleWord<F>, angle: DoubleWord<F>) -> DoubleWord<F> {
-    Multiword::truncated(offset).plus_lesser(Multiword::rounded(angle)).double_word()
+/// `n pi/4 + t + t^3 P(z)`, where `z` is about `t^2`. What takes longest is added last.
+#[inline(always)]
+fn turned<F: Float>(n: F, t: Multiword<F>, z: F, series: F) -> DoubleWord<F> {
+    let offset = Multiword::truncated(fit::HALF_PI.double_word().scale(0.5).scale(n));
+    offset.plus_lesser(t).plus_small_product(t.hi() * z, series).double_word()
 }
 
-/// `asin(a)` up to `a = 1/2`. Above, where the mask is set, `acos(a) = 2 asin(sqrt((1 - a) / 2))`.
+/// Whether `a` is above 1/2, `sqrt(2 - 2a)`, and `z`. Up to there `asin(a) = a + a z P(z)`, and
+/// above `acos(a)` is that with the root for `a`.
 #[inline(always)]
-fn lesser_angle<F: Float>(a: F) -> (DoubleWord<F>, F::Mask) {
-    let (steep, z) = (a.gt(0.5), a.fma(-0.5, 0.5).at_most(a * a));
-    let s = steep.select(Multiword::from(a.fma(-2.0, 2.0)).sqrt(), a);
-    (s.plus_small_product(s.hi() * z, fit::ASIN.at(z)).double_word(), steep)
+fn lesser_angle<F: Float>(a: F) -> (F::Mask, Multiword<F>, F) {
+    (a.gt(0.5), Multiword::from(a.fma(-2.0, 2.0)).sqrt(), a.fma(-0.5, 0.5).at_most(a * a))
 }
 
 fn arcsine<F: Float>(a: F) -> DoubleWord<F> {
-    let (angle, steep) = lesser_angle(a);
-    steep.select(turned(fit::HALF_PI.double_word(), -angle), angle)
+    let (steep, root, z) = lesser_angle(a);
+    let complement = Multiword::truncated(fit::HALF_PI.double_word()).plus_lesser(-root);
+    let (leading, t) = steep.select((complement, -root.hi()), (a.into(), a));
+    leading.plus_small_product(t * z, fit::ASIN.at(z)).double_word()
 }
 
 fn arccosine<F: Float>(x: F) -> DoubleWord<F> {
-    let (angle, steep) = lesser_angle(x.abs());
-    let sign = F::from(1.0).with_sign_of(x);
-    let (right_angles, sign) = steep.select((F::from(1.0) - sign, sign), (F::from(1.0), -sign));
-    turned(fit::HALF_PI.double_word().scale(right_angles), angle.scale(sign))
+    let ((steep, root, z), sign) = (lesser_angle(x.abs()), F::from(1.0).with_sign_of(x));
+    let (n, t) = steep.select((sign.fma(-2.0, 2.0), root.scale(sign)), (F::from(2.0), (-x).into()));
+    turned(n, t, z, fit::ASIN.at(z))
 }
 
 /// Further up the inverse tangent does not change.
@@ -197,26 +200,27 @@ fn saturation<F: Float>() -> f64 {
     16.0 / F::EPSILON
 }
 
-fn arctangent<F: Float>(a: F) -> DoubleWord<F> {
-    let (eighths, angle) = in_first_quadrant(a.at_most(saturation::<F>()), 1.0.into());
-    turned(fit::HALF_PI.double_word().scale(0.5).scale(eighths), angle)
-}
-
-/// The angle of `(x, y)` as 0, 1 or 2 times `pi/4`, and a rest whose tangent is at most 1/2.
+/// The angle of `(x, |y|)`, from `n pi/4` and a rest whose tangent is at most 1/2.
 #[inline(always)]
-fn in_first_quadrant<F: Float>(y: F, x: F) -> (F, DoubleWord<F>) {
-    let steep = y.gt(x);
-    let (low, high) = steep.select((x, y), (y, x));
+fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {
+    let steep = y.gt(x.abs());
+    let (low, high) = steep.select((x.abs(), y), (y, x.abs()));
 
     // Near the diagonal, turn by pi/4. The difference is exact there.
     let diagonal = (low + low).gt(high);
     let (turn, from_high, from_low) =
         diagonal.select((F::from(1.0), high, low), (0.0.into(), 0.0.into(), 0.0.into()));
-    let t = DoubleWord::from(low - from_high)
+    // The angle is measured from the nearest axis, forward or back.
+    let sign = steep.select(F::from(-1.0), 1.0).flip_sign(x.to_bits());
+    let axis = steep.select(F::from(2.0), x.sign_bit().select(F::from(4.0), 0.0));
+    let t = DoubleWord::from((low - from_high) * sign)
         .moderate_quotient(DoubleWord::ordered_sum(high, from_low));
-    let z = t.hi * t.hi;
-    let rest = DoubleWord::new(t.hi, (t.hi * z).fma(fit::ATAN.at(z), t.lo.fma(-z, t.lo)));
-    steep.select((F::from(2.0) - turn, -rest), (turn, rest))
+
+    let (n, z) = (turn.fma(sign, axis), t.hi * t.hi);
+    let offset = fit::HALF_PI.double_word().scale(0.5) * n;
+    let leading =
+        DoubleWord::ordered_sum(offset.hi, t.hi).plus_small(t.lo.fma(-z, t.lo) + offset.lo);
+    DoubleWord::new(leading.hi, (t.hi * z).fma(fit::ATAN.at(z), leading.lo))
 }
 
 /// `round` of the angle of `(x, y)`.
@@ -238,12 +242,6 @@ fn of_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
 fn of_any_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
     let (angle, exponent) = any_point(y, x);
     ldexp(round(angle), exponent)
-}
-
-fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {
-    let (eighths, angle) = in_first_quadrant(y, x.abs());
-    let (eighths, angle) = x.sign_bit().select((F::from(4.0) - eighths, -angle), (eighths, angle));
-    turned(fit::HALF_PI.double_word().scale(0.5) * eighths, angle)
 }
 
 /// The angle of any `(x, |y|)`, and a power of two to scale it by.

@@ -1,8 +1,10 @@
 //! The error functions.
 
-use gentype::{DoubleWord, Float, Mask, Multiword, PerFormat, Polynomial, Scalar, cold, gentype};
+use gentype::{
+    DoubleWord, Float, Mask, Multiword, PerFormat, PerTier, Polynomial, Scalar, Tier, cold, gentype,
+};
 
-use super::exp::{exp_unscaled, times_exp};
+use super::exp::{exp2_unscaled, times_exp};
 use crate::fit;
 
 gentype! {
@@ -40,21 +42,28 @@ const TABLE_UNIT: PerFormat<f64> = PerFormat { float: 1.0 / (1_u128 << 64) as f6
 /// From here on `erfc` rounds to 0.
 pub const UNDERFLOW: PerFormat<f64> = PerFormat { float: LAST_NODE, double: 27.5 };
 
-/// A double's polynomials would take twice as long as the table.
+/// A double's polynomials would take twice as long as the table. For a float the spec tier can
+/// afford another algorithm: `t / sqrt(1 + t^2)`, where `t` is one polynomial.
 pub fn erf<F: Float>(x: F) -> F {
+    if F::TYPE == Scalar::Float && F::tier() < Tier::Precise {
+        // Beyond its interval that grows on, until the 1 is lost.
+        let x = x.confine(-2.0 * SATURATION.float, 2.0 * SATURATION.float);
+        let t = x * fit::ERF_SPEC.at(x * x);
+        return t.moderate_quotient(t.fma(t, 1.0).moderate_sqrt());
+    }
     let a = x.abs().at_most(SATURATION.of::<F>());
     if F::TYPE == Scalar::Float { erf_by_polynomials(a) } else { erf_by_table(a) }
         .flip_sign(x.to_bits())
 }
 
-/// A series for small `a`, and `1 - erfc(a)` for the others, with `log(erfc)` as a polynomial.
+/// A series for small `a`, and `1 - erfc(a)` for the others, with `log2(erfc)` as a polynomial.
 ///
-/// Error: the last rounding 0.5, those of the logarithm and its exponential 0.43, and the fits
-/// 0.05. The sum is 0.98.
+/// Error: the last rounding 0.5, those of the logarithm and its exponential 0.41, and the fits
+/// 0.05. The sum is 0.96.
 #[inline(always)]
 fn erf_by_polynomials<F: Float>(a: F) -> F {
     let small = a.fma(fit::ERF_SMALL.at(a * a), a);
-    let (mantissa, exponent) = exp_unscaled(fit::ERF_LARGE.at(a - SPLIT));
+    let (mantissa, exponent) = exp2_unscaled(fit::ERF_LARGE.at(a - SPLIT));
     a.gt(SPLIT).select(mantissa.scale_normal(exponent).fma(-0.25, 1.0), small)
 }
 
@@ -62,8 +71,8 @@ fn erf_by_polynomials<F: Float>(a: F) -> F {
 /// 0.88.
 #[inline(always)]
 fn erf_by_table<F: Float>(a: F) -> F {
-    let Step { erfc, slope, d, excess } =
-        Step::to(a, [fit::ERF_MEAN_0, fit::ERF_MEAN_1, fit::ERF_MEAN_2, fit::ERF_MEAN_3]);
+    let means = [fit::ERF_MEAN_0, fit::ERF_MEAN_1, fit::ERF_MEAN_2, fit::ERF_MEAN_3];
+    let Step { erfc, slope, d, excess } = Step::to(a, SATURATION.of::<F>(), means);
     let node = Multiword::ordered_sum(1.0.into(), -erfc.hi).plus_small(-erfc.lo);
     let linear = Multiword::ordered_fma(node.hi(), slope, d).correct(|lo| lo + node.lo());
     linear.plus_small_product(slope * d, excess).round()
@@ -75,7 +84,7 @@ fn erf_by_table<F: Float>(a: F) -> F {
 /// and the fits 0.02 (0.15). The sum is 0.78 (0.88), and 0.91 for a subnormal float.
 pub fn erfc<F: Float>(x: F) -> F {
     let means = [fit::ERFC_MEAN_0, fit::ERFC_MEAN_1, fit::ERFC_MEAN_2, fit::ERFC_MEAN_3];
-    let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE), means);
+    let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE), LAST_NODE, means);
     let mean = d.fma(excess, d);
     let tail = Multiword::truncated(erfc).plus_small_product(slope, -mean).round();
     let tail = tail * TABLE_UNIT.of::<F>();
@@ -103,19 +112,21 @@ impl<F: Float> Step<F> {
     /// On the way the slope changes by the factor `e^(-2ut - zt^2)`, where `u = r d`, `z = d^2`
     /// and `t` goes from 0 to 1. The polynomials give its mean, by powers of `z`.
     #[inline(always)]
-    fn to(a: F, means: [Polynomial; 4]) -> Self {
-        let (r, index) = nearest_node(a);
+    fn to(a: F, greatest: f64, means: [PerTier<Polynomial>; 4]) -> Self {
+        let (r, index) = nearest_node(a, greatest);
         let (row, d) = (fit::ERFC_NODES.row::<F>(index), a - r);
-        let excess = mean_excess(means, r * d, d * d);
+        let excess = mean_excess(means.map(PerTier::of::<F>), r * d, d * d);
         Self { erfc: DoubleWord::new(row(0), row(1)), slope: row(2), d, excess }
     }
 }
 
-/// The multiple of `1 / STEPS` nearest to `a`, and its row in the table.
-fn nearest_node<F: Float>(a: F) -> (F, F::Int) {
+/// The multiple of `1 / STEPS` nearest to `a`, and its row in the table. Keeping only the bits that
+/// the `greatest` has may spare the table its own limit.
+#[inline(always)]
+fn nearest_node<F: Float>(a: F, greatest: f64) -> (F, F::Int) {
     let rounder = F::from(F::ROUNDER / STEPS);
     let sum = a + rounder;
-    (sum - rounder, sum.to_bits() - rounder.to_bits())
+    (sum - rounder, sum.to_bits() & (((greatest * STEPS) as u64).next_power_of_two() as i64 - 1))
 }
 
 /// The mean of `e^(-2ut - zt^2)` less 1, as `u P0(u) + z (P1(u) + z (P2(u) + z P3(u)))`.

@@ -49,8 +49,8 @@ gentype! {
 
 /// `e^x = 2^k * e^r`, where `k = round(x / ln 2)` and so `|r| <= ln(2) / 2`.
 ///
-/// Error: the last rounding 0.5, those of `r` and in the series 0.39 (double 0.41), and the fit
-/// 0.04 (0.03). The sum is 0.93.
+/// Error: the last rounding 0.5, those of `r` and in the series 0.39 (double 0.44), and the fit
+/// 0.04 (0.03). The sum is 0.93 (0.97).
 pub fn exp<F: Float>(x: F) -> F {
     exponential(x, LN_2, exp_unscaled, F::scale_normal)
 }
@@ -58,29 +58,25 @@ pub fn exp<F: Float>(x: F) -> F {
 /// Error: the last rounding 0.5, those in the series 0.29 (double 0.38), and the fit 0.05 (0.04).
 /// The sum is 0.84 (0.92).
 pub fn exp2<F: Float>(x: F) -> F {
-    let unscaled = |x: F| {
-        let (k, exponent) = x.round_small();
-        let r = x - k;
-        (fit::EXP2.at(r).fma(r, 1.0), exponent)
-    };
-    exponential(x, 1.0, unscaled, F::scale_normal)
+    exponential(x, 1.0, exp2_unscaled, F::scale_normal)
 }
 
 /// `10^x = 2^k * e^r`, where `r = (x - k log10(2)) ln 10` is rounded only once.
 ///
-/// Error: that of [`exp`], 0.93, as `r` has the same range and one rounding.
+/// Error: that of [`exp`], as `r` has the same range and one rounding.
 pub fn exp10<F: Float>(x: F) -> F {
-    let log10_2 = fit::LOG10_2.of::<F>();
+    let (log10_2, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());
     let unscaled = |x: F| {
         let (k, exponent) = x.round_product(LOG2_10);
-        let (exact, small) = (k.fma(-log10_2.hi, x), k * (-log10_2.lo * LN_10));
-        (exp_reduced(fit::LN_10.fma(exact, small)), exponent)
+        // What the second words add does not wait for the difference.
+        let small = k.fma(-log10_2.lo * LN_10 - log10_2.hi * ln_10.lo, x * ln_10.lo);
+        (exp_reduced(k.fma(-log10_2.hi, x).fma(ln_10.hi, small)), exponent)
     };
     exponential(x, LOG10_2, unscaled, F::scale_normal)
 }
 
-/// Error: the last rounding 0.5, the third order 0.09, and the fit 0.01, so 0.6. Where the 1 is
-/// lost beside `2^-k`, the result is -1 and off by up to 0.71.
+/// Error: the last rounding 0.5, those of the higher orders 0.33 where `k` is 1 and the terms
+/// cancel, and the fit and the second word of `r` 0.06. The sum is 0.89.
 pub fn expm1<F: Float>(x: F) -> F {
     // Further down the result rounds to -1.
     let lowest = -(F::DIGITS + 3) as f64 * LN_2;
@@ -100,7 +96,7 @@ pub fn exponential<F: Float>(
     unscaled: impl FnOnce(F) -> (F, F::Int),
     scale: impl FnOnce(F, F::Int) -> F,
 ) -> F {
-    if !F::can(Ability::Branches) || F::can(Ability::Scaling) {
+    if !F::can(Ability::Branches) {
         let (m, k) = unscaled(confine_exponent(x, octave));
         return m.scale_in_halves(k);
     }
@@ -140,6 +136,13 @@ pub fn exp_unscaled<F: Float>(x: F) -> (F, F::Int) {
     (exp_reduced(r), exponent)
 }
 
+/// `2^r` and `k`, where `x = k + r`.
+#[inline(always)]
+pub fn exp2_unscaled<F: Float>(x: F) -> (F, F::Int) {
+    let (k, exponent) = x.round_small();
+    (fit::EXP2.at(x - k).fma(x - k, 1.0), exponent)
+}
+
 /// `r`, rounded, and `k`.
 #[inline(always)]
 pub fn reduce_rounded<F: Float>(x: F) -> (F, F::Int) {
@@ -153,25 +156,18 @@ fn exp_reduced<F: Float>(r: F) -> F {
     /// How many of the lowest coefficients are exactly 1, and the others.
     const SERIES: PerTier<(u32, Polynomial)> = PerTier::new(&[(1, fit::EXP_SPEC), (2, fit::EXP)]);
     let (ones, rest) = SERIES.of::<F>();
-    (0..ones).fold(rest.at(r), |sum, _| sum.fma(r, 1.0))
+    // A float's is so short that the square would cost more than it saves.
+    let series = if F::TYPE == Scalar::Float { rest.at(r) } else { rest.by_estrin(r) };
+    (0..ones).fold(series, |sum, _| sum.fma(r, 1.0))
 }
 
 /// `r`, not normalized, and `k`.
 #[inline(always)]
-fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
+pub fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let ln_2 = fit::LN_2.of::<F>();
     let (k, exponent) = x.hi.round_product(LOG2_E);
     // The first word is exact: it is small, and a multiple of the ULP of x or of ln 2.
     (DoubleWord::new(k.fma(-ln_2.hi, x.hi), k.fma(-ln_2.lo, x.lo)), exponent)
-}
-
-/// `r`, normalized, and `k`.
-#[inline(always)]
-pub fn reduce_single<F: Float>(x: F) -> (Multiword<F>, F::Int) {
-    let ln_2 = fit::LN_2.of::<F>();
-    let (k, exponent) = x.round_product(LOG2_E);
-    let exact = Multiword::from(k.fma(-ln_2.hi, x));
-    (exact.plus_small_product(k, (-ln_2.lo).into()).normalize(), exponent)
 }
 
 /// `e^r`, in the precise tier with three bits to spare, and `k`.
@@ -183,15 +179,20 @@ pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
         // Horner's rule to the end is two operations shorter than a sum of the terms.
         return (exp_reduced(r).into(), exponent);
     }
-    let tail = (r * r).fma(fit::EXP.at(r), wide.lo);
-    (DoubleWord::ordered_sum(1.0.into(), wide.hi).plus_small(tail), exponent)
+    let DoubleWord { hi, lo } = DoubleWord::ordered_sum(1.0.into(), wide.hi).plus_small(wide.lo);
+    (DoubleWord::new(hi, (r * r).fma(fit::EXP.by_estrin(r), lo)), exponent)
 }
 
 /// `e^r` with five bits to spare, normalized, and `k`.
 pub fn exp_wider<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let (r, exponent) = reduce(x);
-    let excess = expm1_reduced(r.normalize());
-    (DoubleWord::ordered_sum(1.0.into(), excess.hi).plus_small(excess.lo).normalize(), exponent)
+    let DoubleWord { hi: r, lo: error } = r.normalize();
+    // The terms up to the second order are exact.
+    let excess = DoubleWord::ordered_fma(r, r * 0.5, r);
+    let leading = DoubleWord::ordered_sum(1.0.into(), excess.hi);
+    let small = error.fma(leading.hi, excess.lo) + leading.lo;
+    let tail = (r * r * r).fma(fit::EXPM1.by_estrin(r), small);
+    (DoubleWord::ordered_sum(leading.hi, tail), exponent)
 }
 
 /// `factor * e^x`, rounded.
@@ -203,24 +204,16 @@ pub fn times_exp<F: Float>(factor: DoubleWord<F>, x: DoubleWord<F>) -> F {
 /// `e^r - 2^-k`, `2^-k` and `k`, for `k` from `EMIN` on.
 #[inline(always)]
 pub fn expm1_unscaled<F: Float>(x: F) -> (Multiword<F>, F, F::Int) {
-    let (r, exponent) = reduce_single(x);
-    let unit = F::pow2(-exponent.at_most(-F::EMIN));
-    let excess = if F::tier() < Tier::Precise {
+    let (ln_2, (k, exponent)) = (fit::LN_2.of::<F>(), x.round_product(LOG2_E));
+    let wide = Multiword::ordered_fma(k.fma(-ln_2.hi, x), k, (-ln_2.lo).into());
+    let (r, unit) = (wide.hi(), F::pow2(-exponent.at_most(-F::EMIN)));
+    // 1 - 2^-k is zero or outweighs r. Where 2^-k is so large that the 1 is lost, the result is
+    // within a ULP of -1.
+    let linear = Multiword::ordered_sum(1.0.into(), -unit).plus_lesser(wide);
+    let (factor, series) = match F::tier() < Tier::Precise {
         // Another series, whose second order is fitted with the rest.
-        (r.hi() * r.hi()).fma(fit::EXPM1_SPEC.at(r.hi()), r.hi()).into()
-    } else {
-        Multiword::rounded(expm1_reduced(r.double_word()))
+        true => (r * r, fit::EXPM1_SPEC.at(r)),
+        false => (r, (r * r).fma(fit::EXPM1.by_estrin(r), r * 0.5)),
     };
-    // 1 - 2^-k is zero or outweighs the excess. Where 2^-k is so large that the 1 is lost, the
-    // result is within a ULP of -1.
-    (Multiword::ordered_sum(1.0.into(), -unit).plus_lesser(excess), unit, exponent)
-}
-
-/// `e^r - 1`, for a normalized `r`. The terms up to the second order are exact.
-#[inline(always)]
-fn expm1_reduced<F: Float>(r: DoubleWord<F>) -> DoubleWord<F> {
-    let DoubleWord { hi: r, lo: error } = r;
-    let leading = DoubleWord::ordered_fma(r, r * 0.5, r);
-    let small = error.fma(leading.hi, error) + leading.lo;
-    DoubleWord::new(leading.hi, (r * r * r).fma(fit::EXPM1.at(r), small))
+    (linear.correct(|lo| wide.lo().fma(r, lo)).plus_small_product(factor, series), unit, exponent)
 }

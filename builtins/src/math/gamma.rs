@@ -172,12 +172,14 @@ fn rising<F: Float>(x: F) -> DoubleWord<F> {
     DoubleWord::sum(x, 1.0.into()) * x
 }
 
-/// `log(gamma(y))` for `y >= 2`, given the logarithm and the reciprocal of `y`. Not normalized.
+/// `log(gamma(y))` for `y >= 2`, given the logarithm and the reciprocal of `y`. Its second word is
+/// below a ULP of the terms, which cancel near 2.
 #[inline(always)]
 fn stirling<F: Float>(y: F, log: DoubleWord<F>, inverse: F) -> DoubleWord<F> {
     let leading = DoubleWord::new(log.hi - 1.0, log.lo) * DoubleWord::ordered_sum(y, (-0.5).into());
-    let DoubleWord { hi, lo } = leading + fit::STIRLING_CONSTANT.double_word();
-    DoubleWord::new(hi, inverse.fma(fit::STIRLING.at(inverse * inverse), lo))
+    let (constant, series) =
+        (fit::STIRLING_CONSTANT.of::<F>(), fit::STIRLING.at(inverse * inverse));
+    leading + DoubleWord::ordered_fma(constant.hi.into(), inverse, series).plus_small(constant.lo)
 }
 
 /// `log(gamma(x + 2))` for `x >= 0`.
@@ -187,8 +189,7 @@ fn log_gamma_two_on<F: Float>(x: F) -> DoubleWord<F> {
     // The second word enters through the derivative, log y - 1/(2y) - 1/(12y^2).
     let digamma = inverse.fma(inverse.fma(-1.0 / 12.0, -0.5), log.hi);
     let DoubleWord { hi, lo } = stirling(y.hi, log, inverse);
-    let sum = DoubleWord::sum(hi, lo);
-    DoubleWord::new(sum.hi, y.lo.fma(digamma, sum.lo))
+    DoubleWord::new(hi, y.lo.fma(digamma, lo))
 }
 
 /// `log(gamma(x))` for a moderate, positive `x`.

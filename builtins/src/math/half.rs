@@ -6,7 +6,7 @@ use gentype::{Estimate, Float, Mask, gentype};
 
 use super::exp::confine_exponent;
 use super::log::{Reduced, logarithm};
-use super::reduce::less_right_angles;
+use super::reduce::less_multiple;
 use super::trig::{huge_sincos, is_huge};
 use crate::fit;
 
@@ -152,13 +152,13 @@ pub fn half_exp10<F: Float>(x: F) -> F {
 
 /// Error: the fit 19, and 3 of rounding. A power multiplies that by up to 89.
 pub fn half_log2<F: Float>(x: F) -> F {
-    let series = |Reduced { k, f }| fit::ROUGH_LOG2.roughly_at::<F>(f).mad(f, k);
+    let series = |k: F, f: F| fit::ROUGH_LOG2.roughly_at::<F>(f).mad(f, k);
     match x.estimate(Estimate::Log2) {
         Some(estimate) => {
             let f = x - 1.0;
-            f.abs().lt(0.25).select(series(Reduced { k: 0.0.into(), f }), estimate)
+            f.abs().lt(0.25).select(series(0.0.into(), f), estimate)
         }
-        None => logarithm(x, series),
+        None => logarithm(x, |Reduced { k, f, .. }| series(k, f)),
     }
 }
 
@@ -199,7 +199,7 @@ pub fn half_tan<F: Float>(x: F) -> F {
 
 /// `sin(x - n pi/2)`, where that angle is at most a right one.
 fn sine_less_right_angles<F: Float>(x: F, n: F::Int) -> F {
-    let r = less_right_angles(x, F::from_small_int(n));
+    let r = less_multiple(x, F::from_small_int(n), fit::HALF_PI);
     match r.estimate(Estimate::Sin) {
         // Below this the angle itself is closer than the hardware.
         Some(estimate) => r.abs().lt(1.0 / 64.0).select(r, estimate),

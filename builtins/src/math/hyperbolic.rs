@@ -4,7 +4,7 @@ use core::f64::consts::LN_2;
 
 use gentype::{DoubleWord, Float, Mask, Tier, Value, gentype};
 
-use super::exp::{expm1_unscaled, exponential, reduce_rounded, reduce_single, times_pow2};
+use super::exp::{exp_unscaled, expm1_unscaled, exponential, reduce, reduce_rounded, times_pow2};
 use crate::fit;
 
 gentype! {
@@ -37,23 +37,44 @@ gentype! {
     }
 }
 
+/// As [`half_sum`]. The spec tier rounds `1 + t`, and can then sum the terms in a shorter order.
+///
 /// Error: the last rounding 0.5, those of the tail 0.41 where `k` is 1 and the terms cancel, and
 /// the fits 0.01 (double 0.05). The sum is 0.92 (0.96).
 pub fn sinh<F: Float>(x: F) -> F {
-    exponential(x.abs(), LN_2, |a| half_sum(a, -1.0), times_pow2).flip_sign(x.to_bits())
+    let unscaled = |a: F| {
+        if F::tier() >= Tier::Precise {
+            return half_sum(a, -1.0);
+        }
+        let (r, k) = reduce_rounded(a);
+        let (t, z) = (inverse_square::<F>(k), r * r);
+        let (even, odd) = (F::from(1.0) - t, t + 1.0);
+        let tail = (odd * r).fma(fit::SINH.at(z), even * fit::COSH.at(z));
+        (z.fma(tail, odd.fma(r, even)), k - 1)
+    };
+    exponential(x.abs(), LN_2, unscaled, times_pow2).flip_sign(x.to_bits())
 }
 
+/// As [`half_sum`]. The spec tier can afford another algorithm: `2^(k-1) (e^r + 4^-k / e^r)`.
+///
 /// Error: the last rounding 0.5, those of the tail 0.29, and the fits 0.01 (double 0.04). The sum
 /// is 0.8 (0.83).
 pub fn cosh<F: Float>(x: F) -> F {
-    exponential(x.abs(), LN_2, |a| half_sum(a, 1.0), F::scale_normal)
+    let unscaled = |a: F| {
+        if F::tier() >= Tier::Precise {
+            return half_sum(a, 1.0);
+        }
+        let (m, k) = exp_unscaled(a);
+        (m + inverse_square::<F>(k).moderate_quotient(m), k - 1)
+    };
+    exponential(x.abs(), LN_2, unscaled, F::scale_normal)
 }
 
 /// A series up to `ln 2`, and from there `1 - 2/d` for `d = e^(2x) + 1`. The spec tier can afford
 /// another algorithm: `m / (m + 2)` for `m = e^(2x) - 1`.
 ///
 /// Error: the last rounding 0.5, that of `d` 0.18 where `r` is largest, those of `r` and in its
-/// series 0.2, and the fit 0.02. The sum is 0.9, and that of the series for small `x` 0.82.
+/// series 0.22, and the fit 0.02. The sum is 0.92, and that of the series for small `x` 0.82.
 pub fn tanh<F: Float>(x: F) -> F {
     // Further up the result rounds to 1.
     let a = x.abs().at_most((F::DIGITS + 4) as f64 * LN_2 / 2.0);
@@ -62,7 +83,7 @@ pub fn tanh<F: Float>(x: F) -> F {
         return m.hi().moderate_quotient(unit.fma(2.0, m.hi())).flip_sign(x.to_bits());
     }
     let (r, k) = reduce_rounded(a * 2.0);
-    let d = F::pow2(k).fma((r * r).fma(fit::EXP.at(r), r), F::pow2(k) + 1.0);
+    let d = F::pow2(k).fma((r * r).fma(fit::EXP.by_estrin(r), r), F::pow2(k) + 1.0);
     // The residual makes up for the rounding of the reciprocal.
     let inverse = d.moderate_reciprocal();
     let near = inverse.fma(-2.0, 1.0);
@@ -76,22 +97,22 @@ pub fn tanh<F: Float>(x: F) -> F {
 /// This gives the second factor and `k - 1`.
 #[inline(always)]
 fn half_sum<F: Float>(x: F, sign: f64) -> (F, F::Int) {
-    let (r, k) = reduce_single(x);
-    let (r, error) = (r.hi(), r.lo());
-    let (t, z) = (F::pow2(-(k + k).at_most(-F::EMIN)), r * r);
-    if F::tier() < Tier::Precise {
-        // With `1 + t` rounded, the terms can be summed in a shorter order.
-        let (even, odd) = (t * sign + 1.0, t * -sign + 1.0);
-        let tail = (odd * r).fma(fit::SINH.at(z), even * fit::COSH.at(z));
-        return (z.fma(tail, odd.fma(r, even)), k - 1);
-    }
+    let (wide, k) = reduce(x.into());
+    let (r, t) = (wide.round(), inverse_square::<F>(k));
 
     // What 1 + t cannot hold enters by itself, times e^-r, which is near enough 1 - r.
-    let held = t + 1.0 - 1.0;
-    let (even, odd, lost) = (held * sign + 1.0, held * -sign + 1.0, (t - held) * sign);
+    let (above, z) = (DoubleWord::ordered_sum(1.0.into(), t), r * r);
+    let (below, lost) = (F::from(2.0) - above.hi, above.lo * sign);
+    let (even, odd) = if sign > 0.0 { (above.hi, below) } else { (below, above.hi) };
 
-    let leading = DoubleWord::ordered_fma(even, odd, r);
-    let small = odd.fma((r * z).fma(fit::SINH.at(z), error), lost.fma(-r, lost) + leading.lo);
-    let tail = (even * z).fma(fit::COSH.at(z), small);
-    (leading.hi + tail, k - 1)
+    let leading = DoubleWord::ordered_fma(even, odd, wide.hi);
+    let small = odd.fma(wide.lo, lost.fma(-r, lost) + leading.lo);
+    let small = (odd * r * z).fma(fit::SINH.at(z), small);
+    (leading.hi + (even * z).fma(fit::COSH.at(z), small), k - 1)
+}
+
+/// `4^-k`, or something negligible.
+#[inline(always)]
+fn inverse_square<F: Float>(k: F::Int) -> F {
+    F::pow2(-(k + k).at_most(2 * F::DIGITS))
 }

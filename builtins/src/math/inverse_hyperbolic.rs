@@ -46,15 +46,16 @@ fn log_of_sum<F: Float>(x: F, y: DoubleWord<F>) -> F {
 
 /// `asinh(x) = log(x + sqrt(x^2 + 1))`.
 ///
-/// Error: the last rounding 0.5, the logarithm's others 0.34 (double 0.43), and its fit 0.1 (0.01).
-/// The sum is 0.94.
+/// Error: the last rounding 0.5, the logarithm's others 0.34 (double 0.44), and its fit 0.1 (0.01).
+/// The sum is 0.94 (0.95).
 pub fn asinh<F: Float>(x: F) -> F {
     let a = x.abs();
     let y = if F::tier() < Tier::Precise {
         // In one word the root less 1 would cancel, so it is a quotient.
         a.fma(a.moderate_quotient(a.fma(a, 1.0).moderate_sqrt() + 1.0), a).into()
     } else {
-        let root = (DoubleWord::product(a, a) + F::from(1.0)).moderate_sqrt();
+        // Up to `2^DIGITS` the sum less 1 is exact, and further up its second word does not count.
+        let root = DoubleWord::ordered_fma(1.0.into(), a, a).moderate_sqrt();
         DoubleWord::ordered_sum(a, root.hi - 1.0).plus_small(root.lo)
     };
     if F::can(Ability::ScalarLanes) {
@@ -65,10 +66,12 @@ pub fn asinh<F: Float>(x: F) -> F {
 
 /// `acosh(x) = log(x + sqrt(x^2 - 1))`.
 ///
-/// Error: that of `log1p`, 0.87, as `y` has two words.
+/// Error: that of `log1p` 0.88, and that of the root's second word 0.05. The sum is 0.93.
 pub fn acosh<F: Float>(x: F) -> F {
-    let root = Multiword::cancelling_fma(x, x, (-1.0).into()).sqrt();
-    let y = root.plus_lesser((x - 1.0).into()).double_word();
+    // As `d x + d`, the rest of the square is exact up to `x = 5/2`. Further up it counts for little.
+    let (d, square) = (x - 1.0, x.fma(x, -1.0));
+    let root = Multiword::from(square).correct(|_| d.fma(x, d - square)).sqrt();
+    let y = root.plus_lesser(d.into()).double_word();
     if F::can(Ability::ScalarLanes) {
         return x.lt(1.0).select(F::from(f64::NAN), log_of_sum(x, y));
     }
@@ -78,10 +81,10 @@ pub fn acosh<F: Float>(x: F) -> F {
 
 /// `atanh(x) = log(1 + 2x / (1 - x)) / 2`.
 ///
-/// Error: that of `log1p`, 0.87, as `y` has two words.
+/// Error: that of `log1p`, 0.88, as `y` has two words.
 pub fn atanh<F: Float>(x: F) -> F {
     let a = x.abs();
     let y = (Multiword::from(a + a) / Multiword::ordered_sum(1.0.into(), -a)).double_word();
     let special = a.eq(1.0).select(F::from(f64::INFINITY), f64::NAN);
-    a.lt(1.0).select(log1p_wide(y) * 0.5, special).flip_sign(x.to_bits())
+    a.lt(1.0).select(log1p_wide(y), special) * F::from(0.5).with_sign_of(x)
 }

@@ -2,7 +2,9 @@
 
 use core::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
 
-use gentype::{Ability, DoubleWord, Float, Int, Mask, Multiword, Scalar, Tier, cold, gentype};
+use gentype::{
+    Ability, Constant, DoubleWord, Float, Int, Mask, Polynomial, Scalar, Tier, Words, cold, gentype,
+};
 
 use crate::fit;
 
@@ -45,34 +47,36 @@ gentype! {
 
 /// `log(x) = k ln 2 + log(1 + f)`.
 ///
-/// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.11, and
-/// the fit 0.01. The sum is 0.87. A float takes the series in `f` itself, and one word of `ln 2`:
-/// the higher orders then have 0.12, and the fit and that word 0.07, so 0.94.
+/// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.21, and
+/// the fit 0.01. The sum is 0.97. A float takes only one word of `ln 2`: the higher orders then
+/// have 0.12, and the fit and that word 0.07, so 0.94.
 pub fn log<F: Float>(x: F) -> F {
-    if F::TYPE == Scalar::Float && F::tier() >= Tier::Precise {
-        return logarithm(x, |Reduced { k, f }| k.fma(LN_2, plus_excess(f, f)));
-    }
-    logarithm(x, natural)
+    logarithm(x, |reduced| {
+        let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
+        match F::TYPE {
+            _ if F::tier() < Tier::Precise => natural(reduced),
+            Scalar::Float => k.fma(ln_2.hi, reduced.plus_excess(f)),
+            _ => k.fma(ln_2.hi, f + reduced.plus_excess(k * ln_2.lo)),
+        }
+    })
 }
 
-/// Error: the last rounding 0.5, those of the third order 0.2 (double 0.28), and the fit 0.1
-/// (0.03). The sum is 0.81.
+/// Error: the last rounding 0.5, that of `log2(1 + f)` 0.25, those of its higher orders 0.16
+/// (double 0.15), and the fit 0.04 (0.01). The sum is 0.95 (0.91).
 pub fn log2<F: Float>(x: F) -> F {
-    logarithm(x, |Reduced { k, f }| {
-        log_mantissa(f).mul_add_to(fit::LOG2_E.double_word(), k).round()
-    })
+    logarithm(x, |reduced| reduced.in_base(None, fit::LOG2_E, fit::LOG2_DIRECT))
 }
 
-/// Error: the last rounding 0.5, those of the third order 0.16 (double 0.22), and the fit 0.1
-/// (0.02). The sum is 0.76.
+/// Error: the last rounding 0.5, that of `log10(1 + f)` 0.25, those of its higher orders 0.13
+/// (double 0.11), and the fit 0.04 (0.01). The sum is 0.92 (0.87).
 pub fn log10<F: Float>(x: F) -> F {
-    logarithm(x, |Reduced { k, f }| {
-        let (whole, factor) = (fit::LOG10_2.double_word() * k, fit::LOG10_E.double_word());
-        log_mantissa(f).mul_add_to(factor, whole.hi).correct(|lo| lo + whole.lo).round()
-    })
+    logarithm(x, |reduced| reduced.in_base(Some(fit::LOG10_2), fit::LOG10_E, fit::LOG10_DIRECT))
 }
 
-/// Error: that of a double's [`log`], 0.87, as what `f` lacks is made up for.
+/// It sets `f^2/2` apart, which leaves room for what `f` lacks.
+///
+/// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.12, and
+/// the fit 0.01. The sum is 0.88.
 pub fn log1p<F: Float>(x: F) -> F {
     if F::can(Ability::ScalarLanes) {
         let (sum, huge) = (x + 1.0, x.ge(F::pow2(F::EMAX - 2)));
@@ -87,10 +91,9 @@ pub fn log1p<F: Float>(x: F) -> F {
 #[inline(always)]
 pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F) -> F {
     if F::can(Ability::ScalarLanes) {
-        let lifted = (x * F::pow2(F::DIGITS), F::from(F::DIGITS as f64));
-        let (x, lift) = x.lt(F::MIN_NORMAL).select(lifted, (x, 0.0.into()));
-        let Reduced { k, f } = reduce(x);
-        let usual = of_reduced(Reduced { k: k - lift, f });
+        let lifted = (x * F::pow2(F::DIGITS), F::from(-F::DIGITS as f64));
+        let (x, n) = x.lt(F::MIN_NORMAL).select(lifted, (x, 0.0.into()));
+        let usual = of_reduced(reduce(x).times_pow2(n));
         return x.is_positive_normal().select(usual, special_logarithm(x));
     }
     let unusual = || {
@@ -108,7 +111,7 @@ fn special_logarithm<F: Float>(x: F) -> F {
 /// `log(x * 2^n)` for any `x`, out of line.
 pub fn log_times_pow2<F: Float>(x: F, n: f64) -> F {
     fn log_scaled<F: Float>(x: F, n: F) -> F {
-        logarithm(x, |Reduced { k, f }| natural(Reduced { k: k + n, f }))
+        logarithm(x, |reduced| natural(reduced.times_pow2(n)))
     }
     let n = F::from(n);
     cold!(log_scaled(x, n))
@@ -119,6 +122,74 @@ pub fn log_times_pow2<F: Float>(x: F, n: f64) -> F {
 pub struct Reduced<F> {
     pub k: F,
     pub f: F,
+    /// `1 + f`, rounded. It is known sooner.
+    mantissa: F,
+}
+
+impl<F: Float> Reduced<F> {
+    #[inline(always)]
+    fn new(k: F, mantissa: F) -> Self {
+        Self { k, f: mantissa - 1.0, mantissa }
+    }
+
+    #[inline(always)]
+    fn times_pow2(self, n: F) -> Self {
+        Self { k: self.k + n, ..self }
+    }
+
+    /// `s = f / (2 + f)`. The series in `f` itself spares a float that division, but is too long
+    /// for a double.
+    #[inline(always)]
+    fn ratio(self) -> F {
+        self.f.moderate_quotient(self.mantissa + 1.0)
+    }
+
+    /// Two factors of `scale (log(1 + f) - f + f^2/2)`. For a double that is
+    /// `scale s (f^2/2 + s^2 P(s^2))`, so the rounded quotient reaches only the third order.
+    #[inline(always)]
+    fn third_order(self, scale: f64) -> (F, F) {
+        let f = self.f;
+        if F::TYPE == Scalar::Float {
+            return (f * f * (f * scale), fit::LOG_THIRD.at(f));
+        }
+        let s = self.ratio();
+        (s * scale, (s * s).fma(fit::LOG.by_estrin(s * s), f * 0.5 * f))
+    }
+
+    /// `addend + log(1 + f) - f`, in one word.
+    #[inline(always)]
+    fn plus_excess(self, addend: F) -> F {
+        let f = self.f;
+        if F::TYPE == Scalar::Float {
+            return (f * f).fma(fit::LOG_DIRECT.at(f), addend);
+        }
+        let s = self.ratio();
+        s.fma((s * s).fma(fit::LOG.by_estrin(s * s), -f), addend)
+    }
+
+    /// The logarithm to a base, from that of `e`, that of 2 unless it is 1, and a float's `series`.
+    /// The largest product in that of `1 + f` is not rounded by itself.
+    #[inline(always)]
+    fn in_base(self, of_2: Option<Constant>, of_e: Constant, series: Polynomial) -> F {
+        let (Self { k, f, .. }, Words { hi, lo, .. }) = (self, of_e.of::<F>());
+        let of_2 = of_2.map(Constant::of::<F>);
+        if F::tier() < Tier::Precise {
+            // The natural series, which sets no order apart.
+            return self.plus_excess(f).fma(hi, k * of_2.map_or(1.0, |words| words.hi));
+        }
+        let small = of_2.map_or((-0.0).into(), |words| k * words.lo);
+        let part = if F::TYPE == Scalar::Float {
+            let (second, rest) = series.apart_at(f);
+            let slope = f.fma(second, hi);
+            let lost = f.fma(second, F::from(hi) - slope + lo);
+            f.fma(slope, f.fma((f * f).fma(rest, lost), small))
+        } else {
+            let (leading, (third, rest)) =
+                (DoubleWord::ordered_fma(f, f * 0.5, -f), self.third_order(hi));
+            leading.hi.fma(hi, third.fma(rest, leading.lo.fma(hi, leading.hi.fma(lo, small))))
+        };
+        k.fma(of_2.map_or(1.0, |words| words.hi), part)
+    }
 }
 
 /// For a positive, normal `x`.
@@ -129,8 +200,8 @@ pub fn reduce<F: Float>(x: F) -> Reduced<F> {
         return reduce_bits(x.to_bits(), F::int(F::EMAX));
     }
     let offset = x.to_bits() - F::from(FRAC_1_SQRT_2).to_bits();
-    let f = F::from_bits(x.to_bits() - (offset & !F::MANTISSA_MASK)) - 1.0;
-    Reduced { k: F::from_small_int(offset >> F::MANTISSA_BITS), f }
+    let mantissa = F::from_bits(x.to_bits() - (offset & !F::MANTISSA_MASK));
+    Reduced::new(F::from_small_int(offset >> F::MANTISSA_BITS), mantissa)
 }
 
 /// For the bits of one, whose exponent field has this `bias`.
@@ -140,7 +211,7 @@ fn reduce_bits<F: Float>(bits: F::Int, bias: F::Int) -> Reduced<F> {
     let lowest = F::from(FRAC_1_SQRT_2).to_bits();
     let bits = bits + (F::from(1.0).to_bits() - lowest);
     let k = F::from_small_int(bits.shr_unsigned(F::MANTISSA_BITS) - bias);
-    Reduced { k, f: F::from_bits((bits & F::MANTISSA_MASK) + lowest) - 1.0 }
+    Reduced::new(k, F::from_bits((bits & F::MANTISSA_MASK) + lowest))
 }
 
 /// For the magnitude of any finite, non-zero `x`.
@@ -150,31 +221,7 @@ pub fn reduce_any<F: Float>(x: F) -> Reduced<F> {
         return reduce_bits(bits, bias);
     }
     let (mantissa, exponent) = x.split_exponent();
-    let Reduced { k, f } = reduce(mantissa);
-    Reduced { k: k + F::from_small_int(exponent), f }
-}
-
-/// `log(1 + f) - f + f^2/2`, plus `small`. The series in `f` is too long for a double, which takes
-/// `s (f^2/2 + s^2 P(s^2))` for `s = f / (2 + f)`. The rounded quotient reaches only this term.
-#[inline(always)]
-fn third_order<F: Float>(f: F, small: F) -> F {
-    if F::TYPE == Scalar::Float {
-        return (f * f * f).fma(fit::LOG_THIRD.at(f), small);
-    }
-    let s = f.moderate_quotient(f + 2.0);
-    let z = s * s;
-    s.fma((f * 0.5).fma(f, z * fit::LOG.at(z)), small)
-}
-
-/// `addend + log(1 + f) - f`, in one word. A float is spared the division, but the series in
-/// `f` itself is too long for a double.
-#[inline(always)]
-fn plus_excess<F: Float>(f: F, addend: F) -> F {
-    if F::TYPE == Scalar::Float {
-        return (f * f).fma(fit::LOG_DIRECT.at(f), addend);
-    }
-    let s = f.moderate_quotient(f + 2.0);
-    s.fma((s * s).fma(fit::LOG.at(s * s), -f), addend)
+    reduce(mantissa).times_pow2(F::from_small_int(exponent))
 }
 
 pub fn natural<F: Float>(reduced: Reduced<F>) -> F {
@@ -182,25 +229,18 @@ pub fn natural<F: Float>(reduced: Reduced<F>) -> F {
 }
 
 #[inline(always)]
-fn natural_plus<F: Float>(Reduced { k, f }: Reduced<F>, small: Option<F>) -> F {
+fn natural_plus<F: Float>(reduced: Reduced<F>, small: Option<F>) -> F {
+    let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
     if F::tier() < Tier::Precise {
         // Another series, which does not set `f^2/2` apart.
         let leading = k.fma(LN_2, f);
-        return small
-            .map_or_else(|| plus_excess(f, leading), |small| leading + plus_excess(f, small));
+        return small.map_or_else(
+            || reduced.plus_excess(leading),
+            |small| leading + reduced.plus_excess(small),
+        );
     }
-    let (ln_2, small) = (fit::LN_2.of::<F>(), small.unwrap_or((-0.0).into()));
-    k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third_order(f, k.fma(ln_2.lo, small))))
-}
-
-/// `log(1 + f)`, in two words with two bits to spare.
-#[inline(always)]
-fn log_mantissa<F: Float>(f: F) -> Multiword<F> {
-    if F::tier() < Tier::Precise {
-        // That other series again.
-        return plus_excess(f, f).into();
-    }
-    Multiword::ordered_fma(f, f * 0.5, -f).correct(|lo| third_order(f, lo))
+    let ((third, series), small) = (reduced.third_order(1.0), small.unwrap_or((-0.0).into()));
+    k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third.fma(series, k.fma(ln_2.lo, small))))
 }
 
 /// `log(1 + x)`, for `x` above -1 and below `2^(EMAX - 2)`.
@@ -215,13 +255,14 @@ pub fn log1p_or_log<F: Float>(y: DoubleWord<F>, huge: F::Mask, x: F, n: f64) -> 
     let (Reduced { f, .. }, small) = reduce_one_plus(y);
     let whole = reduce(huge.select(x, y.hi + 1.0));
     let (k, f) = huge.select((whole.k + n, whole.f), (whole.k, f));
+    let reduced = Reduced { k, f, ..whole };
     if F::tier() < Tier::Precise {
         // Without a small term that series takes in the leading one.
         let leading = k.fma(LN_2, f);
         let (outer, inner) = huge.select((F::from(-0.0), leading), (leading, small));
-        return outer + plus_excess(f, inner);
+        return outer + reduced.plus_excess(inner);
     }
-    natural_plus(Reduced { k, f }, Some(huge.select(F::from(-0.0), small)))
+    natural_plus(reduced, Some(huge.select(F::from(-0.0), small)))
 }
 
 /// `1 + x`, and what its `f` leaves out of the logarithm.
@@ -235,16 +276,15 @@ fn reduce_one_plus<F: Float>(x: DoubleWord<F>) -> (Reduced<F>, F) {
     let lost = x.lo.fma(scale, x.hi.fma(scale, scale - 1.0 - f));
 
     // What f lacks enters through the derivative, 1 - f + f^2 - ...
-    (Reduced { k: reduce(sum).k, f }, lost.fma(f.fma(f, -f), lost))
+    (Reduced { f, ..reduce(sum) }, lost.fma(f.fma(f, -f), lost))
 }
 
 /// The natural logarithm with a dozen bits to spare, as a power needs it.
 ///
 /// With `t = f / (1 + f/2)`, `log(1 + f) = 2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.
 #[inline(always)]
-pub fn log_wide<F: Float>(Reduced { k, f }: Reduced<F>) -> DoubleWord<F> {
-    let half = f * 0.5;
-    let inverse = (half + 1.0).moderate_reciprocal();
+pub fn log_wide<F: Float>(Reduced { k, f, mantissa }: Reduced<F>) -> DoubleWord<F> {
+    let (half, inverse) = (f * 0.5, mantissa.fma(0.5, 0.5).moderate_reciprocal());
     let t = f * inverse;
     let square = DoubleWord::product(t, t);
     let z = square.hi;

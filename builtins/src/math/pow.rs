@@ -123,8 +123,8 @@ fn exactly<F: Float>(n: F::Int) -> DoubleWord<F> {
 
 /// `e^exponent(log x)` if both it and `x` are positive and normal, and else `unusual()`.
 ///
-/// Error: the last rounding 0.5, those in the exponential 0.19, and its fit 0.04. The largest
-/// exponents magnify the logarithm's error to another 0.07. The sum is 0.8.
+/// Error: the last rounding 0.5, those in the exponential 0.22, and its fit 0.04. The largest
+/// exponents magnify the logarithm's error to another 0.07. The sum is 0.83.
 fn power<F: Float>(
     x: F,
     exponent: impl FnOnce(DoubleWord<F>) -> DoubleWord<F>,

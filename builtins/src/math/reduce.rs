@@ -2,7 +2,9 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use gentype::{Ability, Bundle, DoubleWord, Float, Int, Mask, Of, PerFormat, Tier, Value, cold};
+use gentype::{
+    Ability, Bundle, Constant, DoubleWord, Float, Int, Mask, Of, PerFormat, Tier, Value, cold,
+};
 
 use crate::fit;
 
@@ -35,7 +37,7 @@ fn cody_waite<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
     let rest = q.fma(-half_pi.hi, x);
     if F::tier() < Tier::Precise {
         // One word need not know what each step loses, so all of them are fused.
-        return (less_right_angles(x, q).into(), quadrant);
+        return (less_multiple(x, q, fit::HALF_PI).into(), quadrant);
     }
     // Rounding the product first makes `rest - hi` exact, however much cancels. Adding 0 keeps it
     // so under a compiler that fuses what it can.
@@ -44,10 +46,10 @@ fn cody_waite<F: Float>(x: F) -> (DoubleWord<F>, F::Int) {
     (DoubleWord::new(hi, lo), quadrant)
 }
 
-/// `x - q * pi/2` in one word, where that is at most a right angle.
-pub fn less_right_angles<F: Float>(x: F, q: F) -> F {
-    let half_pi = fit::HALF_PI.of::<F>();
-    q.fma(-half_pi.tail, q.fma(-half_pi.lo, q.fma(-half_pi.hi, x)))
+/// `x - q * angle` in one word, where that is at most a right angle.
+pub fn less_multiple<F: Float>(x: F, q: F, angle: Constant) -> F {
+    let angle = angle.of::<F>();
+    q.fma(-angle.tail, q.fma(-angle.lo, q.fma(-angle.hi, x)))
 }
 
 /// Multiplies by `2/pi` in fixed point, skipping the digits that only add multiples of 4.

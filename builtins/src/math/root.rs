@@ -1,6 +1,6 @@
 //! Roots other than the plain square root.
 
-use gentype::{Ability, DoubleWord, Float, Int, Mask, PerFormat, Tier, Value, gentype};
+use gentype::{Ability, DoubleWord, Float, Int, Mask, Tier, gentype};
 
 use crate::fit;
 
@@ -49,17 +49,22 @@ pub fn rsqrt<F: Float>(x: F) -> F {
         return of_moderate(x);
     }
     let of_any = || {
-        // This order would give NaN for -0, and -0 for minus infinity.
-        let (scaled, factor) = toward_one(x.at_least(-1.0));
-        let inverse = F::from(1.0) / scaled;
-        scaled.eq(0.0).select(inverse, inverse.sqrt()) * factor
+        // The quotient has the digits of the reciprocal, but is never subnormal or too large.
+        let half = (F::EMAX + F::DIGITS) / 4;
+        let [small, large] = [half, -half].map(|n| (F::pow2(-2 * n), F::pow2(n)));
+        let (scale, factor) = x.lt(1.0).select(small, large);
+        let factor = x.lt(0.0).select(F::from(f64::NAN), factor.with_sign_of(x));
+        (scale / x.abs()).sqrt() * factor
     };
     if !F::can(Ability::Branches) {
         return of_any();
     }
-    // Those whose reciprocals are normal too.
-    let (least, most) = (F::from(F::MIN_NORMAL).to_bits(), F::pow2(-F::EMIN).to_bits());
-    (!(x.to_bits() - least).lt_unsigned(most - least)).rarely(of_any, of_moderate(x))
+    (!is_moderate(x)).rarely(of_any, of_moderate(x))
+}
+
+/// Whether `x` is positive and normal, and its reciprocal well so.
+fn is_moderate<F: Float>(x: F) -> F::Mask {
+    x.is_between_powers(F::EMIN, -F::EMIN - 1)
 }
 
 /// `1 - x y^2`.
@@ -75,48 +80,47 @@ pub fn toward_one<F: Float>(x: F) -> (F, F) {
     (x * scale * scale, scale)
 }
 
-/// `cbrt(2^(3q) * m) = 2^q * m * w`.
-///
-/// Error: the last rounding 0.5, and 0.02 that the last step leaves of the fit's error. The sum is
-/// 0.52.
+/// Error: the last rounding 0.5, the five in a correction of at most 0.08 of the result 0.37, and
+/// the fit 0.03. The sum is 0.9.
 pub fn cbrt<F: Float>(x: F) -> F {
-    let (m, w, q) = in_cubes(x);
-    // The last step is for the root itself, with an exact residual.
-    let root = m * w;
-    let magnitude = cube_residual(m, root).fma(w * THIRD, root).scale_normal(q);
-    x.is_finite_nonzero().select(magnitude.flip_sign(x.to_bits()), x)
+    let of_any = || {
+        let (m, unit) = in_cubes(x);
+        m.is_finite_nonzero().select(moderate_cbrt(m) * unit, m)
+    };
+    if !F::can(Ability::Branches) {
+        return of_any();
+    }
+    (!is_moderate(x.abs())).rarely(of_any, moderate_cbrt(x))
 }
 
-/// `m - root^3`.
-pub fn cube_residual<F: Float>(m: F, root: F) -> F {
-    let square = DoubleWord::product(root, root);
-    square.lo.fma(-root, square.hi.fma(-root, m))
+/// `m` and the power of two `s`, where `x = m s^3` and `m` is far from both ends of the range.
+pub fn in_cubes<F: Float>(x: F) -> (F, F) {
+    let third = (F::EMAX + F::DIGITS) / 6;
+    let [up, down] = [third, -third].map(|n| (F::pow2(3 * n), F::pow2(-n)));
+    let (scale, unit) = x.abs().lt(1.0).select(up, down);
+    (x * scale, unit)
 }
 
-const THIRD: f64 = 1.0 / 3.0;
+/// `x y^2 (1 - e)^(-2/3)`, where `y` is roughly `|x|^(-1/3)` and `e = 1 - |x| y^3`. With only eight
+/// digits, `y` has an exact cube. Eight times `x` gives exactly twice the result.
+#[inline(always)]
+pub fn moderate_cbrt<F: Float>(x: F) -> F {
+    /// The digits of `y` after the point.
+    const PLACES: i64 = 7;
+    /// So many steps of those places centre `e`, which is then within 0.11.
+    const CENTRING: i64 = 27;
 
-/// `m`, `w` and `q`, where `|x| = 2^(3q) * m`, and `w` is `m^(-2/3)` to over half the format's
-/// digits. Newton's steps for that need no division.
-pub fn in_cubes<F: Float>(x: F) -> (F, F, F::Int) {
-    /// `2^(2/3)`, the factor of `w` for a halved `m`.
-    const CBRT_4: f64 = 1.587_401_051_968_199_5;
-    /// The polynomial has 15 good bits, and each step doubles them.
-    const STEPS: PerFormat<u32> = PerFormat { float: 0, double: 1 };
-
-    let (mantissa, exponent) = x.split_exponent();
-    let (_, q) = F::from_small_int(exponent).round_product(THIRD);
-    let left_over = exponent - q - q - q;
-    let m = mantissa.scale_normal(left_over);
-    let factor =
-        left_over.lt(0).select(F::from(CBRT_4), left_over.gt(0).select(F::from(1.0 / CBRT_4), 1.0));
-
-    let refine = |w: F, _| (w * THIRD).fma(((m * w) * (m * w)).fma(-w, 1.0), w);
-    (m, (0..STEPS.of::<F>()).fold(fit::CBRT.at(mantissa) * factor, refine), q)
+    // The bits of a number are nearly its logarithm.
+    let (a, dropped) = (x.abs(), F::MANTISSA_BITS - PLACES);
+    let thrice = F::int(((4 * F::EMAX) << PLACES) - CENTRING) - a.to_bits().shr_unsigned(dropped);
+    let y = F::from_bits(F::from_small_int(thrice).round_product(1.0 / 3.0).1 << dropped);
+    let e = a.fma(-(y * y * y), 1.0);
+    x.fma(y * y, x * (y * y) * e * fit::CBRT.at(e))
 }
 
 pub fn hypot<F: Float>(x: F, y: F) -> F {
     if F::tier() >= Tier::Precise {
-        return scaled_hypot(x, y);
+        return precise_hypot(x, y);
     }
     // One word will do. The addend stands for a square that underflows, so that whether one does
     // changes no bit.
@@ -127,30 +131,41 @@ pub fn hypot<F: Float>(x: F, y: F) -> F {
         let length = sum(x * inverse, y * inverse).moderate_sqrt() * unit;
         (x.is_infinite() | y.is_infinite()).select(F::from(f64::INFINITY), length)
     };
-    if F::can(Ability::ScalarLanes) {
+    if !F::can(Ability::Branches) {
         return scaled();
     }
-    // From here on the addend can only break a tie. The test is on bits: fast-math has no infinity.
-    let least = (4 * F::DIGITS) << F::MANTISSA_BITS;
-    let moderate = (sum(x, y).to_bits() - least).lt_unsigned(F::EXPONENT_MASK - least);
+    // From here on the addend can only break a tie.
+    let moderate = sum(x, y).is_between_powers(4 * F::DIGITS - F::EMAX, F::EMAX);
     (!moderate).rarely(scaled, sum(x, y).sqrt())
 }
 
-/// Error: the last rounding 0.5. All others are those of second words.
-fn scaled_hypot<F: Float>(x: F, y: F) -> F {
-    let (length, unit) = length_and_unit(x, y);
-    (x.is_infinite() | y.is_infinite()).select(F::from(f64::INFINITY), length.round() * unit)
+/// The root of the correctly rounded sum, or all but.
+///
+/// Error: the last rounding 0.5, and that of the sum `1 / sqrt(8)`. That makes 0.86, and for a
+/// subnormal result 0.93.
+fn precise_hypot<F: Float>(x: F, y: F) -> F {
+    let (long, short) = sides(x, y);
+    let scaled = || {
+        let (unit, inverse) = long.binade();
+        let length = sum_of_squares(long * inverse, short * inverse).round().moderate_sqrt() * unit;
+        (x.is_infinite() | y.is_infinite()).select(F::from(f64::INFINITY), length)
+    };
+    if !F::can(Ability::Branches) {
+        return scaled();
+    }
+    // From here on, a term that underflows is too small to change a bit.
+    let moderate = long.is_between_powers((F::EMIN + 3 * F::DIGITS) / 2 + 2, F::EMAX / 2);
+    (!moderate).rarely(scaled, sum_of_squares(long, short).round().sqrt())
 }
 
-/// The length of a finite `(x, y)` in a unit, and that unit: the binade of the longer side.
-pub fn length_and_unit<F: Float>(x: F, y: F) -> (DoubleWord<F>, F) {
-    let (x, y) = (x.abs(), y.abs());
-    let (long, short) = x.lt(y).select((y, x), (x, y));
+/// The greater magnitude and the lesser one.
+pub fn sides<F: Float>(x: F, y: F) -> (F, F) {
+    x.abs().lt(y.abs()).select((y.abs(), x.abs()), (x.abs(), y.abs()))
+}
 
-    let (unit, inverse) = long.binade();
-    let [long, short] =
-        [long * inverse, short * inverse].map(|side| DoubleWord::product(side, side));
-
-    let sum = DoubleWord::ordered_sum(long.hi, short.hi).plus_small(long.lo + short.lo);
-    (sum.moderate_sqrt(), unit)
+/// `long^2 + short^2`.
+#[inline(always)]
+pub fn sum_of_squares<F: Float>(long: F, short: F) -> DoubleWord<F> {
+    let square = DoubleWord::product(long, long);
+    DoubleWord::ordered_fma(square.hi, short, short).plus_small(square.lo)
 }

@@ -1,10 +1,10 @@
 //! The trigonometric functions, of radians and of half turns.
 
-use core::f64::consts::{FRAC_2_PI, FRAC_PI_4};
+use core::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_4};
 
 use gentype::{Ability, Direction, DoubleWord, Float, Mask, Multiword, Tier, Value, cold, gentype};
 
-use super::reduce::{HUGE, less_right_angles, reduce_angle, reduce_huge};
+use super::reduce::{HUGE, less_multiple, reduce_angle, reduce_huge};
 use crate::fit;
 
 gentype! {
@@ -74,31 +74,30 @@ pub fn sin<F: Float>(x: F) -> F {
     if F::tier() >= Tier::Precise {
         return sincos(x).0;
     }
-    let (right_angles, half_turns) = even_right_angles(x.abs() * FRAC_2_PI);
-    let sine = sine_of_rest(x.abs(), right_angles, half_turns << (F::BITS - 1) ^ x.to_bits());
+    let (n, half_turns) = x.abs().round_product(FRAC_1_PI);
+    let sine = sine_of_rest(x.abs(), n, half_turns << (F::BITS - 1) ^ x.to_bits());
     is_huge(x).rarely(|| huge_sincos(x).0, sine)
 }
 
-/// Likewise.
+/// Likewise. That series ends a little above 1, and the cosine of zero must be 1.
 pub fn cos<F: Float>(x: F) -> F {
     if F::tier() >= Tier::Precise {
         return sincos(x).1;
     }
-    let (right_angles, half_turns) = even_right_angles(x.abs().fma(FRAC_2_PI, 1.0));
-    let sine = sine_of_rest(x.abs(), right_angles - 1.0, half_turns << (F::BITS - 1));
-    is_huge(x).rarely(|| huge_sincos(x).1, x.eq(0.0).select(F::from(1.0), sine))
+    let (n, half_turns) = x.abs().fma(FRAC_1_PI, 0.5).round_small();
+    let sine = sine_of_rest(x.abs(), n - 0.5, half_turns << (F::BITS - 1));
+    is_huge(x).rarely(|| huge_sincos(x).1, sine.at_most(1.0))
 }
 
-/// The nearest even number, and in the low bits its half.
-fn even_right_angles<F: Float>(q: F) -> (F, F::Int) {
-    let sum = q + 2.0 * F::ROUNDER;
-    (sum - 2.0 * F::ROUNDER, sum.to_bits())
-}
-
-/// The spec tier can afford one polynomial for a whole half turn. The top bit of `sign` negates it.
-fn sine_of_rest<F: Float>(x: F, right_angles: F, sign: F::Int) -> F {
-    let r = less_right_angles(x, right_angles);
-    (r * r * r).fma(fit::SIN_SPEC.at(r * r), r).flip_sign(sign)
+/// The spec tier can afford one polynomial for a whole half turn, so this is the sine of
+/// `x - n pi`. The top bit of `sign` negates it.
+///
+/// Error of a double: the last rounding 0.5, the others 1.7 near the peak, and the fit 1.5, so 3.7.
+fn sine_of_rest<F: Float>(x: F, n: F, sign: F::Int) -> F {
+    let rest = less_multiple(x, n, fit::PI);
+    let (r, z) = (rest.flip_sign(sign), rest * rest);
+    // The series is negative, so adding +0 keeps the sign of a zero.
+    r.fma(z, 0.0).fma(fit::SIN_SPEC.at(z), r)
 }
 
 pub fn is_huge<F: Float>(x: F) -> F::Mask {
@@ -108,8 +107,7 @@ pub fn is_huge<F: Float>(x: F) -> F::Mask {
 /// The sine and cosine of an `x` that [`is_huge`].
 pub fn huge_sincos<F: Float>(x: F) -> (F, F) {
     if F::can(Ability::ScalarLanes) {
-        let (sine, cosine) = sincos_reduced(reduce_huge(x.abs()));
-        return (sine.flip_sign(x.to_bits()), cosine);
+        return sincos_reduced(reduce_huge(x.abs()), x);
     }
     use sincos as sincos_of_huge;
     cold!(sincos_of_huge(x))
@@ -117,23 +115,24 @@ pub fn huge_sincos<F: Float>(x: F) -> (F, F) {
 
 /// `cos(x) = sin(|x| + pi/2)`.
 ///
-/// Error: the last rounding 0.5, and at `r = pi/4` those of `z` and in the cosine's series 0.4
-/// (double 0.42). The sum is 0.9 (0.92). The sine's fit, 0.07 (0.04), comes with less rounding.
+/// Error: the last rounding 0.5, and at `r = pi/4` those of `z` and in the cosine's series 0.42
+/// (double 0.44). The sum is 0.92 (0.94). The sine's fit, 0.07 (0.04), comes with less rounding.
 pub fn sincos<F: Float>(x: F) -> (F, F) {
-    let (sine, cosine) = reduce_angle(x.abs(), sincos_reduced);
-    (sine.flip_sign(x.to_bits()), cosine)
+    reduce_angle(x.abs(), |reduced| sincos_reduced(reduced, x))
 }
 
+/// From the reduced magnitude of `x`.
 #[inline(always)]
-fn sincos_reduced<F: Float>((r, quadrant): (DoubleWord<F>, F::Int)) -> (F, F) {
-    // With `lo` in the square, both series account for it.
-    let z = Multiword::truncated(r).rounded_square();
-    let near_zero = (r.hi + (r.hi * z).fma(fit::SIN.at(z), r.lo), z.fma(fit::COS.at(z), 1.0));
-    (in_quadrant(near_zero, quadrant), in_quadrant(near_zero, quadrant + 1))
+fn sincos_reduced<F: Float>((r, quadrant): (DoubleWord<F>, F::Int), x: F) -> (F, F) {
+    // With `lo` in the square, both series account for it. Their higher terms need not wait.
+    let (z, early) = (Multiword::truncated(r).rounded_square(), r.hi * r.hi);
+    let sine = r.hi + (r.hi * z).fma(fit::SIN.at(early), r.lo);
+    let near_zero = (sine, z.fma(fit::COS.at(early), 1.0));
+    (in_quadrant(near_zero, quadrant, x), in_quadrant(near_zero, quadrant + 1, 0.0.into()))
 }
 
 pub fn tan<F: Float>(x: F) -> F {
-    reduce_angle(x.abs(), |(r, quadrant)| tangent(r, quadrant)).flip_sign(x.to_bits())
+    reduce_angle(x.abs(), |(r, quadrant)| tangent(r, quadrant, x))
 }
 
 /// One polynomial for a half turn, whose first two terms are summed in two words.
@@ -172,9 +171,9 @@ pub fn tanpi<F: Float>(x: F) -> F {
     let (r, quadrant) = reduce_half_turns(x.abs());
     // Around the circle the exact values are 0, infinity, -0 and -infinity. Any other `r` that is
     // this small is `x` itself, whose product with pi must not lose its second word.
-    let tiny = || in_quadrant((fit::PI.times(r.into()), f64::INFINITY.into()), quadrant);
-    let usual = tangent(fit::PI.double_word() * r, quadrant);
-    r.abs().lt(F::EPSILON * F::EPSILON).rarely(tiny, usual).flip_sign(x.to_bits())
+    let tiny = || in_quadrant((fit::PI.times(r.into()), f64::INFINITY.into()), quadrant, x);
+    let usual = tangent(fit::PI.double_word() * r, quadrant, x);
+    r.abs().lt(F::EPSILON * F::EPSILON).rarely(tiny, usual)
 }
 
 /// `x` less the nearest even number. Infinity gives NaN.
@@ -189,10 +188,11 @@ fn reduce_half_turns<F: Float>(x: F) -> (F, F::Int) {
     (rest - q * 0.5, quadrant)
 }
 
-/// `sin(q * pi/2 + r)`, which for successive `q` is `sin r`, `cos r`, `-sin r` and `-cos r`.
+/// `sin(q * pi/2 + r)`, which for successive `q` is `sin r`, `cos r`, `-sin r` and `-cos r`. A
+/// negative `sign` negates it.
 #[inline(always)]
-fn in_quadrant<F: Float>((sine, cosine): (F, F), q: F::Int) -> F {
-    is_odd::<F>(q).select(cosine, sine).flip_sign(q << (F::BITS - 2))
+fn in_quadrant<F: Float>((sine, cosine): (F, F), q: F::Int, sign: F) -> F {
+    is_odd::<F>(q).select(cosine, sine).flip_sign(q << (F::BITS - 2) ^ sign.to_bits())
 }
 
 /// As the sign bit, which is what vector units select by.
@@ -200,19 +200,22 @@ fn is_odd<F: Float>(q: F::Int) -> F::Mask {
     (q << (F::BITS - 1)).lt(0)
 }
 
-/// `tan(q * pi/2 + r)`. With `t = 2 tan(r/2)`, whose series is short, `tan r = t / (1 - t^2/4)`; an
-/// odd `q` turns that into its negative reciprocal.
+/// About `4 / pi^2`, in digits that a float has too.
+const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
+
+/// `tan(q * pi/2 + r)`, which a negative `sign` negates. Without its first poles the tangent has a
+/// short series: `tan r = (r + r^3 P(r^2)) / (1 - (2r / pi)^2)`. An odd `q` turns that into its
+/// negative reciprocal.
 ///
-/// Error: the last rounding 0.5, those in the series of `t` 0.27, and its fit 0.04, or with the
-/// factor `pi` 0.08. The sum is 0.85.
+/// Error: the last rounding 0.5, those in the series 0.26, and its fit 0.08 (double 0.03). The sum
+/// is 0.84 (0.79).
 #[inline(always)]
-fn tangent<F: Float>(r: DoubleWord<F>, q: F::Int) -> F {
-    let r = Multiword::truncated(r);
-    let z = r.rounded_square();
-    let t = r.plus_small_product(r.hi() * z, fit::TAN.at(z)).normalize();
-    let quarter = t.hi() * -0.25;
-    let rest = Multiword::ordered_fma(1.0.into(), quarter, t.hi())
-        .correct(|lo| (quarter + quarter).fma(t.lo(), lo));
-    let (numerator, denominator) = is_odd::<F>(q).select((rest, t), (t, rest));
-    (numerator / denominator).round().flip_sign(q << (F::BITS - 1))
+fn tangent<F: Float>(r: DoubleWord<F>, q: F::Int, sign: F) -> F {
+    let (r, pole) = (Multiword::truncated(r), F::from(-POLE));
+    let z = r.square();
+    // After a large reduction, the second word of a small `r` is many ULP: too many for a divisor.
+    let above = r.plus_small_product(r.hi() * z.round(), fit::TAN.at(z.hi())).normalize();
+    let below = Multiword::ordered_fma(1.0.into(), pole, z.hi()).correct(|lo| pole.fma(z.lo(), lo));
+    let (numerator, denominator) = is_odd::<F>(q).select((below, above), (above, below));
+    numerator.rounded_quotient(denominator).flip_sign(q << (F::BITS - 1) ^ sign.to_bits())
 }

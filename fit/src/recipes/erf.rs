@@ -13,32 +13,51 @@ const STEP: f64 = 0.5 / STEPS as f64;
 
 pub fn recipe(source: &mut Source) {
     let doc = "`erf(x) = x + x P(x^2)`.";
-    source.tiered("ERF_SMALL", doc, both(0.0..SPLIT * SPLIT), &[[5, 0], [6, 0]], |z| {
+    source.polynomial("ERF_SMALL", doc, both(0.0..SPLIT * SPLIT), [6, 0], |z| {
         let ratio = z().sqrt().erf() / z().sqrt();
         (ratio.clone() - 1, ratio.recip())
     });
-    let doc = "`erfc(13/16 + t) = e^P(t) / 4`, as closely as `erf` needs it.";
-    source.tiered("ERF_LARGE", doc, both(0.0..4.0 - SPLIT), &[[5, 0], [7, 0]], |t| {
+    let doc = "`erfc(13/16 + t) = 2^P(t) / 4`, as closely as `erf` needs it.";
+    source.polynomial("ERF_LARGE", doc, both(0.0..4.0 - SPLIT), [7, 0], |t| {
         let erfc = (t() + SPLIT).erfc();
-        ((erfc.clone() * 4_u32).ln(), erfc)
+        ((erfc.clone() * 4_u32).log2(), erfc * real(2).ln())
+    });
+    let doc = "`erf(x) = t / sqrt(1 + t^2)`, where `t = x P(x^2)`.";
+    source.polynomial("ERF_SPEC", doc, both(0.0..16.0), [8, 0], |z| {
+        let rest = 1_u32 - z().sqrt().erf().square();
+        let ratio = z().sqrt().erf() / (rest.clone() * z()).sqrt();
+        (ratio.clone(), rest / ratio)
     });
 
-    let doc = "At `r = i/64`: `erfc(r)` in two words, and the magnitude of its slope. For float, times `2^64`.";
+    let doc = "At `r = i/64`: `erfc(r)` and the magnitude of its slope, each in two words. For float, times `2^64`.";
     source.table("ERFC_NODES", doc, |format| {
         let row = |index| {
             let (r, scale) = (|| real(index) / STEPS, [64, 0][format]);
             let slope = (-r().square()).exp() * 2_u32 / pi().sqrt();
-            vec![(r().erfc() << scale, 2), (slope << scale, 1)]
+            // With a fourth word, a row is one load for a float and two for a double.
+            vec![(r().erfc() << scale, 2), (slope << scale, 2)]
         };
         (0..=(LAST * f64::from(STEPS)) as u32).map(row).collect()
     });
 
     // What a step weighs beside the result.
-    means(source, "ERFC", LAST, [[4, 8], [3, 7], [0, 5], [0, 3]], |u| u.abs() * 2 + STEP);
-    means(source, "ERF", 6.0, [[0, 6], [0, 5], [0, 3], [0, 1]], |u| {
-        let r = u.abs() / STEP;
-        (-r.clone().square()).exp() * STEP / (r + STEP).erf()
-    });
+    means(
+        source,
+        "ERFC",
+        LAST,
+        [[[3, 8], [2, 6], [0, 4], [0, 2]], [[4, 8], [3, 7], [0, 5], [0, 3]]],
+        |u| u.abs() * 2 + STEP,
+    );
+    means(
+        source,
+        "ERF",
+        6.0,
+        [[[0, 5], [0, 4], [0, 2], [0, 1]], [[0, 6], [0, 5], [0, 3], [0, 1]]],
+        |u| {
+            let r = u.abs() / STEP;
+            (-r.clone().square()).exp() * STEP / (r + STEP).erf()
+        },
+    );
 
     let doc = "`erfc(x) = e^(-x^2) P(t) / (x + 2)`, where `t = (x - 2) / (x + 2)`.";
     source.wide_polynomial("ERFCX", doc, both(-1.0..1.0), ([13, 29], 3), |t| {
@@ -53,21 +72,21 @@ fn means(
     source: &mut Source,
     stem: &str,
     last: f64,
-    terms: [[usize; 2]; 4],
+    terms: [[[usize; 2]; 4]; 2],
     weight: impl Fn(Float) -> Float,
 ) {
     let products = || both(-last * STEP..last * STEP);
     let doc = "The mean of `e^(-2ut)` is `1 + u P(u)`.";
-    source.polynomial(&format!("{stem}_MEAN_0"), doc, products(), terms[0], |u| {
+    source.tiered(&format!("{stem}_MEAN_0"), doc, products(), &terms.map(|tier| tier[0]), |u| {
         ((moment(0, u()) - 1) / u(), u() * weight(u()))
     });
     for power in 1..4 {
         let doc = format!("The factor of `z^{power}` in the mean of `e^(-2ut - zt^2)`.");
-        source.polynomial(
+        source.tiered(
             &format!("{stem}_MEAN_{power}"),
             &doc,
             products(),
-            terms[power as usize],
+            &terms.map(|tier| tier[power as usize]),
             |u| (moment(power, u()), weight(u()) * STEP.powi(2 * power as i32)),
         );
     }

@@ -30,6 +30,13 @@ pub fn recipe(source: &mut Source) {
 
     source.constant("LOG2_E", "`log2(e)`.", real(2).ln().recip());
     source.constant("LOG10_E", "`log10(e)`.", real(10).ln().recip());
+    for base in [2, 10] {
+        let doc = format!("`log{base}(1 + f) = f (log{base}(e) + f P(f))`.");
+        source.polynomial(&format!("LOG{base}_DIRECT"), &doc, both(-0.293..0.415), [9, 0], |f| {
+            let ln_base = real(base).ln();
+            ((f().ln_1p() - f()) / f().square() / &ln_base, f().square() / f().ln_1p() * ln_base)
+        });
+    }
     source.constant("ONE_TWELFTH", "`1/12`.", real(12).recip());
     let doc = "`2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.";
     source.polynomial("LOG_WIDE", doc, both(0.0..4.0 * LARGEST_SQUARE), [3, 7], |z| {

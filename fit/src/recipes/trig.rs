@@ -1,7 +1,12 @@
+use std::f64::consts::FRAC_2_PI;
+
 use rug::Float;
 use rug::float::Constant;
 
 use crate::source::{Source, Variable, both, pi};
+
+/// About `4 / pi^2`, in digits that a float has too.
+const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
 
 pub fn recipe(source: &mut Source) {
     source.constant("HALF_PI", "`pi/2`.", pi() / 2);
@@ -17,16 +22,17 @@ pub fn recipe(source: &mut Source) {
         "SIN_SPEC",
         "The same up to a right angle.",
         both(0.0..1.58 * 1.58),
-        [4, 8],
+        [4, 7],
         sine,
     );
     source.polynomial("COS", "`cos(r) = 1 + r^2 P(r^2)`.", squares(), [4, 7], |z| {
         ((z().sqrt().cos() - 1) / z(), z() / z().sqrt().cos())
     });
 
-    source.polynomial("TAN", "`2 tan(r/2) = r + r^3 P(r^2)`.", squares(), [4, 9], |z| {
-        let half = z().sqrt() / 2_u32;
-        ((half.clone().tan() / half - 1) / z(), z())
+    let doc = "`tan(r) (1 - c r^2) = r + r^3 P(r^2)`, where `c` is `4 / pi^2` as a float.";
+    source.polynomial("TAN", doc, squares(), [3, 7], |z| {
+        let ratio = z().sqrt().tan() / z().sqrt() * (1_u32 - z() * POLE);
+        ((ratio.clone() - 1) / z(), z() / ratio)
     });
 
     source.constant("PI", "`pi`.", pi());

@@ -37,7 +37,7 @@ pub static X86_64: Family = Family {
         "x86-64" => Some(""),
         "x86-64-v2" => Some("+sse4.1"),
         "x86-64-v3" => Some("+avx2,+f16c,+fma"),
-        "x86-64-v4" => Some("+avx512f,+f16c,+fma"),
+        "x86-64-v4" => Some("+avx512dq,+avx512f,+f16c,+fma"),
         _ => None,
     },
     typed_in_15: false,
@@ -101,6 +101,7 @@ fn reaches(machine: &Machine, feature: &str) -> bool {
 /// LLVM would do a saturating conversion lane by lane.
 fn abilities(machine: &Machine, ty: Type) -> Vec<Ability> {
     let (half, has) = (ty.scalar == Scalar::Half, |feature| machine.has_feature(feature));
+    let is_widest = !half && abi::size(ty) == 64;
     granted([
         (Ability::Fma, !half && (has("fma") || has("fma4"))),
         (Ability::Conversion, has("f16c")),
@@ -108,7 +109,8 @@ fn abilities(machine: &Machine, ty: Type) -> Vec<Ability> {
         (Ability::Sqrt, true),
         (Ability::Rounding, reaches(machine, "sse4.1")),
         (Ability::IntegerInstructions, true),
-        (Ability::Scaling, !half && has("avx512f") && abi::size(ty) == 64),
+        (Ability::Scaling, is_widest && has("avx512f")),
+        (Ability::Classes, is_widest && has("avx512dq")),
     ])
 }
 
@@ -139,8 +141,21 @@ fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
             writer.strict_quotient(x, y)
         }
         Step::Primitive(Primitive::Scale, [x, n], ty) => Some(scale(writer, x, n, ty)),
+        Step::Primitive(Primitive::PositiveNormal, [x], ty) => {
+            Some(is_positive_normal(writer, x, ty))
+        }
         _ => None,
     }
+}
+
+/// `vfpclass`, which has a bit for every other class.
+fn is_positive_normal(writer: &mut Writer, x: &Typed, ty: Type) -> Typed {
+    let form = if ty.scalar == Scalar::Float { "ps" } else { "pd" };
+    let every_lane = Typed::constant(Type::new(Scalar::Bool, ty.lanes), 1);
+    let (name, arguments) =
+        (format!("x86.avx512.fpclass.{form}.512"), [x.clone(), Typed::word(0xff)]);
+    let is_other = writer.intrinsic(&name, &every_lane.ty, &arguments);
+    writer.binary("xor", &is_other, &every_lane)
 }
 
 /// `vscalef`, which takes the exponents as floats.

@@ -1,11 +1,11 @@
 //! The statements of a body.
 
+use gentype::Frequency;
 use gentype::record::{Block, Operand, Statement, Type, Variable};
-use gentype::{Frequency, Rows};
 
-use super::syntax::{Typed, aggregate, element, table_types, type_name};
+use super::syntax::{Typed, aggregate, element, type_name};
 use super::writer::Writer;
-use crate::{Body, Module, Placement};
+use crate::{Body, Placement};
 
 /// The weights of a branch that is seldom taken.
 pub const SELDOM: &str = r#", !prof !{!"branch_weights", i32 1, i32 2000}"#;
@@ -107,20 +107,6 @@ impl<'a> Writer<'_, 'a> {
             self.define(&[result], [value]);
         }
         self.operands(&block.results)
-    }
-
-    fn lookup(&mut self, rows: &Rows, index: Operand, column: usize) -> Typed {
-        let ([entry, _, array], bytes) = (table_types(rows), rows.scalar.bytes());
-        let space = self.machine.family.table_space();
-        let table = format!("{} @{}", self.pointer(&array, space), Module::table_symbol(rows));
-        self.lane_wise((&[self.operand(index)], index.ty()), rows.scalar, |writer, index| {
-            let address = format!(
-                "getelementptr inbounds {array}, {table}, i32 0, {}, i32 {column}",
-                index[0]
-            );
-            let pointer = writer.value(writer.pointer(&entry, space), address);
-            writer.value(&entry, format!("load {entry}, {pointer}, align {bytes}"))
-        })
     }
 
     fn if_any(

@@ -8,6 +8,7 @@ mod export;
 mod guard;
 mod hosted;
 mod libm;
+mod lookup;
 mod memory;
 mod operation;
 mod routine;
