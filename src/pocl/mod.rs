@@ -26,6 +26,8 @@ use crate::{Error, Result, Tier, cache};
 
 /// What makes PoCL choose another library of builtins.
 const CHOOSERS: [&str; 2] = ["POCL_KERNELLIB_NAME", "POCL_LLVM_CPU_NAME"];
+/// What tells PoCL 7 the bits of the vectors into which it turns work-items.
+const WIDTH: &str = "POCL_VECTORIZER_PREFER_VECTOR_WIDTH";
 /// The file that is written last, with the inventory of the others.
 const READY: &str = "ready";
 
@@ -93,12 +95,16 @@ impl Overlay {
 
     /// Makes `command` see this PoCL, and no other OpenCL runtime.
     pub fn apply<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        // PoCL's cache of kernels does not tell one library of builtins from another.
+        // PoCL's cache of kernels does not tell one library of builtins from another, nor one
+        // width of vectors.
         let name = self.folder.file_name().unwrap_or_default();
         let kernels = match env::var_os("POCL_CACHE_DIR").filter(|folder| !folder.is_empty()) {
             Some(folder) => Path::new(&folder).join("oxclc").join(name),
             None => self.folder.join("kernels"),
         };
+        let width = vector_width();
+        let kernels = kernels.join(width.unwrap_or_default().to_string());
+        command.envs(width.map(|bits| (WIDTH, bits.to_string())));
         command.env("POCL_CACHE_DIR", kernels).env("PYOPENCL_NO_CACHE", "1");
         command.env("OCL_ICD_VENDORS", self.folder.join("vendors")).env_remove("OCL_ICD_FILENAMES")
     }
@@ -157,6 +163,16 @@ impl Overlay {
     }
 }
 
+/// The user's choice, or else the whole of AVX-512's registers. LLVM leaves half of them unused for
+/// the sake of the first CPUs that had them, which then lower their clock. Those lack VBMI2.
+fn vector_width() -> Option<u32> {
+    #[cfg(target_arch = "x86_64")]
+    let is_wide = is_x86_feature_detected!("avx512vbmi2");
+    #[cfg(not(target_arch = "x86_64"))]
+    let is_wide = false;
+    env::var(WIDTH).map_or(is_wide.then_some(512), |bits| bits.parse().ok())
+}
+
 /// Differs whenever the overlay would: with PoCL's files, with oxclc itself, with the CPU, and
 /// with the place of the `cache`, which its ICD file names.
 fn key(pocl: &Installation, prober: &Command, cache: &Path) -> Result<String> {
@@ -171,8 +187,7 @@ fn key(pocl: &Installation, prober: &Command, cache: &Path) -> Result<String> {
     let cpu = fs::read_to_string(cpu).map_err(Error::file(cpu))?;
     let is_features =
         |line: &&str| ["flags", "Features", "isa"].iter().any(|key| line.starts_with(key));
-    hasher.write(
-        format!("{:?} {:?}", cpu.lines().find(is_features), CHOOSERS.map(env::var_os)).as_bytes(),
-    );
+    let choices = (cpu.lines().find(is_features), CHOOSERS.map(env::var_os));
+    hasher.write(format!("{choices:?}").as_bytes());
     Ok(format!("{:016x}", hasher.finish()))
 }

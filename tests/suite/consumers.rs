@@ -116,6 +116,16 @@ fn exec_runs_an_unchanged_program_on_the_installed_pocl() {
     assert_eq!(run(&mut exec(&["sh", "-c", "kill -TERM $$"])).status.signal(), Some(15));
     assert_eq!(run(&mut exec(&["no such program"])).status.code(), Some(127));
 
+    // PoCL fills AVX-512's registers where that costs no clock, unless it is told otherwise.
+    const WIDTH: &str = "POCL_VECTORIZER_PREFER_VECTOR_WIDTH";
+    let is_wide = fs::read_to_string("/proc/cpuinfo").unwrap().contains(" avx512_vbmi2");
+    let [usual, narrow] = [None, Some((WIDTH, "128"))].map(|chosen| {
+        let mut print = exec(&["printenv", "POCL_CACHE_DIR", WIDTH]);
+        text(&run(print.env_remove(WIDTH).envs(chosen)).stdout).to_string()
+    });
+    assert_eq!(usual.lines().nth(1), is_wide.then_some("512"));
+    assert!(narrow.ends_with("\n128\n") && narrow.lines().next() != usual.lines().next());
+
     // An overlay that has lost a file is made again.
     let runs_ours = || has_our_bits(&text(&run(home.exec(None).arg(home.path("program"))).stdout));
     let vendors = quietly(&mut exec(&["printenv", "OCL_ICD_VENDORS"]));
