@@ -174,7 +174,13 @@ pub trait Float:
     /// The magnitude of `self` with the sign of `sign`.
     #[inline]
     fn with_sign_of(self, sign: Self) -> Self {
-        Self::from_bits(self.abs().to_bits() | (sign.to_bits() & Self::SIGN_MASK))
+        self.abs().negative_if(sign)
+    }
+
+    /// `self`, made negative if `sign` is. Where they agree already, that only settles a zero.
+    #[inline]
+    fn negative_if(self, sign: Self) -> Self {
+        Self::from_bits(self.to_bits() | (sign.to_bits() & Self::SIGN_MASK))
     }
 
     /// Whether the sign bit is set, as it is in -0.

@@ -87,8 +87,8 @@ pub fn erfc<F: Float>(x: F) -> F {
     let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE), LAST_NODE, means);
     let mean = d.fma(excess, d);
     let tail = Multiword::truncated(erfc).plus_small_product(slope, -mean).round();
-    let tail = tail * TABLE_UNIT.of::<F>();
-    let result = x.lt(0.0).select(F::from(2.0) - tail, tail);
+    let unit = F::from(TABLE_UNIT.of::<F>()).with_sign_of(x);
+    let result = tail.fma(unit, x.sign_bit().select(F::from(2.0), 0.0));
     match UNDERFLOW.of::<F>() > LAST_NODE {
         true => x.gt(LAST_NODE).rarely(|| cold!(erfc_beyond_table(x)), result),
         false => result,

@@ -84,7 +84,7 @@ pub fn expm1<F: Float>(x: F) -> F {
         let (difference, _, exponent) = expm1_unscaled(x);
         (difference.round(), exponent)
     };
-    exponential(x.at_least(lowest), LN_2, unscaled, times_pow2).with_sign_of(x)
+    exponential(x.at_least(lowest), LN_2, unscaled, times_pow2).negative_if(x)
 }
 
 /// `m 2^k` for any `x`, from the `m` and `k` that `unscaled` gives for a confined one. The result

@@ -84,7 +84,7 @@ pub fn log1p<F: Float>(x: F) -> F {
         return sum.is_positive_normal().select(usual, special_logarithm(sum));
     }
     let unusual = !(x.gt(-1.0) & x.lt(F::pow2(F::EMAX - 2)));
-    unusual.rarely(|| log_times_pow2(x + 1.0, 0.0), log1p_wide(x.into()).with_sign_of(x))
+    unusual.rarely(|| log_times_pow2(x + 1.0, 0.0), log1p_wide(x.into()).negative_if(x))
 }
 
 /// `of_reduced(x)` for a positive, finite `x`, and for the others what any logarithm gives.
