@@ -82,6 +82,7 @@ fn instructions_of_hot_builtins() {
     let Some(_) = clang(CLANG) else { return };
     let targets = [
         ("x86", X86, ["float8", "double4"]),
+        ("avx512", (X86.0, Some("x86-64-v4")), ["float16", "double8"]),
         ("ptx", PTX, ["float", "double"]),
         ("gcn", GCN, ["float", "double"]),
     ];

@@ -100,7 +100,7 @@ pub fn acospi<F: Float>(x: F) -> F {
     half_turns(arccosine(x))
 }
 
-/// Where the slope is a rounded quotient, the angle is at least twice as large.
+/// Where the slope is a rounded quotient, the angle has a ULP at least twice as large.
 ///
 /// Error: the last rounding 0.5, those of the slope or in the series 0.33, and the fit 0.04 (double
 /// 0.01). The sum is 0.87 (0.84).
