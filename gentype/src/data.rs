@@ -86,7 +86,6 @@ impl Polynomial {
 /// A processor overlaps only so many operations, so a long chain of them costs throughput too.
 /// Horner's rule rounds least: it takes a short polynomial, and the lowest term of a long one.
 #[inline(always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
     /// The most terms of a short polynomial.
     const SHORT: PerTier<usize> = PerTier::new(&[3, 6]);
@@ -104,7 +103,6 @@ fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
 
 /// Pairs up the terms as a polynomial in `x^2`, those again in `x^4`, and so on.
 #[inline(always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
 fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
     const MOST_TERMS: usize = 32;
     let mut terms = [x; MOST_TERMS];
