@@ -8,7 +8,7 @@ root=$PWD
 mkdir -p target/peers/lib
 cd target/peers
 
-if [[ $goal == bench && ! -d libclc ]] && command -v apt-get >/dev/null && [[ -n $(apt-cache madison libclc-22) ]]; then
+if [[ $goal == @(bench|test*) && ! -d libclc ]] && command -v apt-get >/dev/null && [[ -n $(apt-cache madison libclc-22) ]]; then
   apt-get download -qq libclc-22
   dpkg-deb -x libclc-22_*.deb libclc
 fi
@@ -57,7 +57,7 @@ unpacked() {
   compgen -G "$1/conda-meta/$1-*.json" >/dev/null
 }
 
-specifications=(intel-opencl-rt 'pocl-cpu>=7' cuda-nvcc-tools pyopencl rocm-device-libs)
+specifications=(intel-opencl-rt 'pocl-cpu>=7' cuda-nvcc-tools pyopencl rocm-device-libs clang-23)
 [[ $goal == lint ]] && specifications=(pyopencl)
 [[ $goal == programs ]] && specifications=(intel-opencl-rt 'pocl-cpu>=7')
 [[ $goal == bench ]] && specifications+=(sleef)

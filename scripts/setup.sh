@@ -57,10 +57,11 @@ if [[ $stamp -nt $0 ]] && mapfile -t chosen <"$stamp" && installed "${chosen[@]}
 fi
 as_root apt-get update -qq
 
-# Devices need the oldest LLVM; the tests take all three.
+# Devices need the oldest LLVM, and the tests the newest too. Only the slower commands take 19.
 newest=
 for version in 15 19 22; do
   offered "clang-$version" || continue
+  [[ $goal == test && $version == 19 ]] && offered clang-22 && continue
   newest=$version
   packages+=("clang-$version" "llvm-$version")
   if ((version < 20)) && offered "llvm-spirv-$version"; then

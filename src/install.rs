@@ -1,10 +1,12 @@
 //! Laying out the libraries as the consumers of libclc, libdevice and OCML look for them.
 
+mod clang;
 mod libm;
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+pub use clang::install_into_clang;
 use rayon::prelude::*;
 use targets::Shipped;
 
@@ -18,11 +20,7 @@ const LIBRARIES: &str = "share/clc";
 /// in packaging, they really go below `staging` if there is one. Gives the paths written.
 pub fn install(clang: &Clang, prefix: &Path, staging: Option<&Path>) -> Result<Vec<PathBuf>> {
     let prefix = std::path::absolute(prefix).map_err(Error::file(prefix))?;
-    let root = staging.map_or(prefix.clone(), |staging| {
-        let is_below =
-            |part: &Component| !matches!(part, Component::Prefix(_) | Component::RootDir);
-        staging.join(PathBuf::from_iter(prefix.components().filter(is_below)))
-    });
+    let root = staged(&prefix, staging);
     let [libraries, descriptions, headers] =
         [LIBRARIES, "share/pkgconfig", "include"].map(|folder| root.join(folder));
     // clang takes a folder for CUDA's only if it has the first two.
@@ -62,16 +60,30 @@ pub fn install(clang: &Clang, prefix: &Path, staging: Option<&Path>) -> Result<V
     #[cfg(all(feature = "exec", target_os = "linux"))]
     written.push(crate::layer::install(&root.join("lib"))?);
     for path in ["libclc.pc", "mesa-libclc.pc"].map(|name| descriptions.join(name)) {
-        #[cfg(unix)]
-        let alias = |link: &Path| std::os::unix::fs::symlink("oxclc.pc", link);
-        // There a symbolic link takes a privilege.
-        #[cfg(not(unix))]
-        let alias = |link: &Path| fs::hard_link(descriptions.join("oxclc.pc"), link);
-        let fresh = tempfile::Builder::new().make_in(&descriptions, alias);
-        fresh.and_then(|link| Ok(link.persist(&path)?)).map_err(Error::file(&path))?;
+        alias(Path::new("oxclc.pc"), &path)?;
         written.push(path);
     }
     Ok(written)
+}
+
+/// Where an absolute `path` really goes.
+fn staged(path: &Path, staging: Option<&Path>) -> PathBuf {
+    let is_below = |part: &Component| !matches!(part, Component::Prefix(_) | Component::RootDir);
+    staging.map_or(path.into(), |staging| {
+        staging.join(PathBuf::from_iter(path.components().filter(is_below)))
+    })
+}
+
+/// Makes `path` another name for the file that is `relative` to its folder.
+fn alias(relative: &Path, path: &Path) -> Result<()> {
+    let folder = path.with_file_name("");
+    #[cfg(unix)]
+    let make = |link: &Path| std::os::unix::fs::symlink(relative, link);
+    // There a symbolic link takes a privilege.
+    #[cfg(not(unix))]
+    let make = |link: &Path| fs::hard_link(folder.join(relative), link);
+    let fresh = tempfile::Builder::new().make_in(&folder, make);
+    fresh.and_then(|link| Ok(link.persist(path)?)).map_err(Error::file(path))
 }
 
 /// For pkg-config: what stock `clang` needs for each target, and what is advisable under fast-math.

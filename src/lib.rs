@@ -52,7 +52,7 @@ pub use gentype::{
     Ability, Access, Accuracy, Bound, Builtin, Capability, Scalar, Shape, Tier, Variant, WIDTHS,
     bf16, f16,
 };
-pub use install::install;
+pub use install::{install, install_into_clang};
 #[cfg(feature = "slice")]
 #[doc(inline)]
 pub use slice;

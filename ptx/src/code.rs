@@ -21,7 +21,7 @@ pub type Registers = [[Cell<u64>; WARP]];
 
 /// The first registers: one for results that nobody wants, the carry flag, and those that a thread
 /// starts with.
-pub const SPECIAL: [&str; 22] = [
+pub const SPECIAL: [&str; 32] = [
     "_",
     "CC.CF",
     "%tid.x",
@@ -44,6 +44,16 @@ pub const SPECIAL: [&str; 22] = [
     "%lanemask_le",
     "%lanemask_gt",
     "%lanemask_ge",
+    "%envreg0",
+    "%envreg1",
+    "%envreg2",
+    "%envreg3",
+    "%envreg4",
+    "%envreg5",
+    "%envreg6",
+    "%envreg7",
+    "%envreg8",
+    "%envreg9",
 ];
 pub const SINK: Register = 0;
 pub const CARRY: Register = 1;

@@ -102,8 +102,11 @@ pub enum Command {
     #[command(after_help = "Example: oxclc install --prefix /usr/local")]
     Install {
         /// They go to share/clc, share/pkgconfig, include and lib below this
-        #[arg(long, value_name = "DIR")]
-        prefix: PathBuf,
+        #[arg(long, value_name = "DIR", required_unless_present = "into_clang")]
+        prefix: Option<PathBuf>,
+        /// Put those for GPUs where clang 23 and later find libclc by themselves
+        #[arg(long)]
+        into_clang: bool,
         /// The clang to use; only its LLVM and later ones read the bitcode [default: clang, or
         /// else the newest clang-N]
         #[arg(long, value_name = "PROGRAM")]
@@ -198,11 +201,19 @@ impl Command {
             Self::Env(settings) => settings.print(out)?,
             #[cfg(not(target_os = "linux"))]
             Self::Exec(_) | Self::Env(_) => return Err(absent::EXEC.into()),
-            Self::Install { prefix, clang } => {
+            Self::Install { prefix, into_clang, clang } => {
                 let staging = std::env::var_os("DESTDIR").filter(|folder| !folder.is_empty());
+                let staging = staging.as_ref().map(AsRef::as_ref);
                 let clang = clang.map_or_else(Clang::find, Clang::new)?;
-                let install =
-                    || oxclc::install(&clang, &prefix, staging.as_ref().map(AsRef::as_ref));
+                let install = || -> oxclc::Result<_> {
+                    let within = into_clang
+                        .then(|| oxclc::install_into_clang(&clang, staging))
+                        .transpose()?;
+                    let below = prefix
+                        .map(|prefix| oxclc::install(&clang, &prefix, staging))
+                        .transpose()?;
+                    Ok(within.into_iter().chain(below).flatten())
+                };
                 for path in busy("building the libraries", install)? {
                     writeln!(out, "{}", path.display())?;
                 }

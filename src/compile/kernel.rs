@@ -102,7 +102,9 @@ impl<'a> Kernel<'a> {
 
     /// Whether it asks for subnormal floats to be flushed.
     pub fn flushes(&self) -> bool {
+        // Release 23 has `denormal_fpenv(float: preservesign)` instead.
         self.attribute("denormal-fp-math-f32").any(|mode| mode.starts_with("preserve-sign"))
+            || self.definitions().any(|function| function.attributes.contains("preservesign"))
     }
 
     /// The width of each integer type that an instruction names.

@@ -61,7 +61,11 @@ impl Toolchain {
         let mut symbols = kernel.imports().map(|function| function.name).collect();
         let (overloads, routines) = self.machine().called(&mut symbols, overloads.iter().copied());
         let compact = kernel.definitions().any(|function| calls(function) > MOST_INLINED);
-        let machine = (self.machine().clone().with_compact(compact))
+        // A GPU's kernel has had its say in the machine.
+        let features = self.machine().features();
+        let matched =
+            family.is_gpu() || kernel.attribute("target-features").all(|its| its == features);
+        let machine = (self.machine().clone().with_compact(compact).with_matched(matched))
             .with_ftz(self.machine().ftz() || kernel.flushes())
             .with_relaxed(kernel.attribute("unsafe-fp-math").any(|value| value == "true"));
         let library = Module::new(&machine, &overloads, &routines);

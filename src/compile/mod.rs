@@ -18,12 +18,7 @@ mod undefined;
 
 pub use bitcode::build_portable;
 pub use clang::Clang;
-#[cfg(all(feature = "exec", target_os = "linux"))]
-pub(crate) use clang::run;
-#[cfg(feature = "device")]
-pub(crate) use clang::text;
+pub(crate) use clang::{run, text};
 pub use files::Format;
-#[cfg(feature = "device")]
-pub(crate) use files::Scratch;
-pub(crate) use files::publish;
+pub(crate) use files::{Scratch, publish, read};
 pub use toolchain::Toolchain;

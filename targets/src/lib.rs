@@ -8,6 +8,7 @@ mod abi;
 mod api;
 mod bitcode;
 mod family;
+mod layout;
 mod library;
 mod llvm;
 mod machine;

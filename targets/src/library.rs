@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use gentype::Builtin;
 
-use crate::api::{Names, Support, libm};
+use crate::api::{Names, Support, libm, opencl};
 use crate::mangle::mangle;
 use crate::{AddressSpace, Formal, Machine, Module, Overload, Routine, demangled};
 
@@ -32,7 +32,10 @@ impl Machine {
         // Mangling every overload would take longer than all the rest.
         let called = missing.iter().map(|&symbol| self.unprefixed(symbol));
         let mut names: BTreeSet<_> = called
-            .flat_map(|name| [name.into(), name.replace(|c: char| c.is_ascii_digit(), "")])
+            .flat_map(|name| {
+                let unnumbered = name.replace(|c: char| c.is_ascii_digit(), "");
+                [name.into(), unnumbered, opencl::unaliased(name)]
+            })
             .collect();
         let entries = self.api.entries().iter().filter(|entry| missing.contains(&*entry.symbol));
         names.extend(entries.map(|entry| entry.overload.builtin.name.into()));
@@ -83,9 +86,12 @@ impl Machine {
             _ if overload.builtin.name.ends_with("_bf16") => bfloat16_symbols(overload),
             Names::Listed(entries) => entries.symbols(overload),
             Names::Mangled { prefix, takes } if takes(&overload.name(), overload.space) => {
-                let parameters = overload.parameters().into_iter().map(|(formal, _)| formal);
-                let (name, result) = (format!("{prefix}{}", overload.name()), overload.returned());
-                mangle(self, &name, &Vec::from_iter(parameters), result.map(Formal::Value))
+                let parameters = Vec::from_iter(overload.parameters().iter().map(|pair| pair.0));
+                let result = overload.returned().map(Formal::Value);
+                let alias = opencl::libclc_alias(overload).filter(|_| self.family.is_gpu());
+                let names = [overload.name()].into_iter().chain(alias);
+                let mangled = |name| mangle(self, &format!("{prefix}{name}"), &parameters, result);
+                names.flat_map(mangled).collect()
             }
             Names::Mangled { .. } => Vec::new(),
         }

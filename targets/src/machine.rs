@@ -3,7 +3,7 @@
 use gentype::record::Type;
 use gentype::{Ability, Scalar, Tier};
 
-use crate::{Api, Family};
+use crate::{Api, Family, LLVM_VERSIONS, layout};
 
 /// A target for which oxclc has no library.
 #[derive(Debug, thiserror::Error)]
@@ -21,6 +21,30 @@ pub enum UnsupportedTarget {
     /// The name of an x86-64 CPU does not tell how it passes vectors.
     #[error("give the features of the CPU `{0}` too, as LLVM lists them")]
     Features(String),
+    /// The library cannot be written for this release of LLVM.
+    #[error("there is no library for LLVM {0}: give a major version from {oldest} to {newest}", oldest = LLVM_VERSIONS.start, newest = LLVM_VERSIONS.end - 1)]
+    Llvm(u32),
+    /// The data layout is malformed, or is another target's.
+    #[error("`{layout}` is not a data layout for `{triple}`: {reason}")]
+    Layout {
+        /// What was given.
+        layout: String,
+        /// The target.
+        triple: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// The CPU is another family's, or has no such name.
+    #[error("`{triple}` has no CPU `{cpu}`")]
+    Cpu {
+        /// The target.
+        triple: String,
+        /// What was given.
+        cpu: String,
+    },
+    /// A feature is malformed.
+    #[error("`{0}` is not a feature as LLVM lists them, such as `+avx2`")]
+    Feature(String),
     /// The names are for other targets.
     #[error("`--api {api}` needs the target {needs}")]
     Api {
@@ -61,13 +85,25 @@ pub struct Machine {
     pub(crate) relaxed: bool,
     pub(crate) doubles: bool,
     pub(crate) reproducible: bool,
+    /// Whether the kernel is known to have this very CPU and ABI.
+    pub(crate) matched: bool,
 }
 
 impl Machine {
     /// The baseline machine of a triple, for a module with this data layout that LLVM of the major
     /// version `llvm` will read. It has OpenCL's names and the precise tier.
     pub fn new(triple: &str, data_layout: &str, llvm: u32) -> Result<Self, UnsupportedTarget> {
-        Ok(Self::of_family(Family::of(triple)?, triple, data_layout, llvm))
+        let machine = Self::of_family(Family::of(triple)?, triple, data_layout, llvm);
+        if !LLVM_VERSIONS.contains(&llvm) {
+            return Err(UnsupportedTarget::Llvm(llvm));
+        }
+        let (layout, triple) = (data_layout.into(), triple.into());
+        layout::check(&machine).map_err(|reason| UnsupportedTarget::Layout {
+            layout,
+            triple,
+            reason,
+        })?;
+        Ok(machine)
     }
 
     pub(crate) fn of_family(
@@ -93,6 +129,7 @@ impl Machine {
             relaxed,
             doubles: true,
             reproducible: false,
+            matched: false,
         }
     }
 
@@ -119,11 +156,27 @@ impl Machine {
     /// The same for a CPU or GPU, with the `features` of the kernel's functions, such as
     /// `+avx2,+fma`. A GPU and a level such as `x86-64-v3` need none.
     pub fn with_cpu(self, cpu: &str, features: &str) -> Result<Self, UnsupportedTarget> {
-        let listed = Some(features).filter(|features| !features.is_empty());
-        let listed = listed.or((self.family.implied_features)(cpu));
-        let listed = listed.ok_or_else(|| UnsupportedTarget::Features(cpu.into()))?;
-        let features = listed.split_terminator(',').map(Into::into).collect();
-        Ok(Self { cpu: Some(cpu.into()), features, ..self })
+        if !is_name(cpu) || !self.family.may_have(cpu) {
+            return Err(UnsupportedTarget::Cpu { triple: self.triple, cpu: cpu.into() });
+        }
+        let implied = (self.family.implied_features)(cpu);
+        if implied.is_none() && features.is_empty() {
+            return Err(UnsupportedTarget::Features(cpu.into()));
+        }
+        let lists = [implied.unwrap_or_default(), features];
+        let features = lists.into_iter().flat_map(|list| list.split_terminator(','));
+        let features = features.map(|signed| match signed.strip_prefix(['+', '-']) {
+            Some(name) if is_name(name) => Ok(signed.into()),
+            _ => Err(UnsupportedTarget::Feature(signed.into())),
+        });
+        Ok(Self { cpu: Some(cpu.into()), features: features.collect::<Result<_, _>>()?, ..self })
+    }
+
+    /// The same, for a kernel that has this very CPU and ABI if `matched`. Its library then does
+    /// without the code that adapts to another, or refuses it.
+    #[doc(hidden)]
+    pub fn with_matched(self, matched: bool) -> Self {
+        Self { matched, ..self }
     }
 
     /// The same, for the names of `api`.
@@ -233,7 +286,13 @@ impl Machine {
     }
 
     pub(crate) fn has_feature(&self, feature: &str) -> bool {
-        self.features.iter().any(|signed| signed.strip_prefix('+') == Some(feature))
+        let last = self.features.iter().rfind(|signed| signed[1..] == *feature);
+        last.is_some_and(|signed| signed.starts_with('+'))
+    }
+
+    /// Its features, as a function's attribute lists them.
+    pub fn features(&self) -> String {
+        self.features.join(",")
     }
 
     /// Whether what has vector variants needs a scalable one too. Older releases of LLVM name
@@ -263,4 +322,9 @@ impl Machine {
     pub(crate) fn alignment(&self, bytes: usize) -> usize {
         bytes.min((self.family.most_alignment)(self))
     }
+}
+
+/// Whether it is spelled as LLVM spells its CPUs, features and triples.
+pub(crate) fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_.+".contains(c))
 }

@@ -1,6 +1,6 @@
 //! libdevice and OCML as one file for every GPU of a vendor, and for every LLVM from some release on.
 
-use crate::{Api, Dialect, LLVM_VERSIONS, Machine, Module, Overload, Pointers, bitcode};
+use crate::{Api, Dialect, Family, LLVM_VERSIONS, Machine, Module, Overload, Pointers, bitcode};
 
 /// The triple and the data layout of NVIDIA's own libdevice. LLVM links a module that has both
 /// into one for any other NVIDIA triple without a warning; before release 22, only if its file is
@@ -23,7 +23,7 @@ impl Machine {
             Api::Ocml if llvm >= LLVM_VERSIONS.start => AMD,
             _ => return None,
         };
-        Self::new(triple, layout, llvm).and_then(|machine| machine.with_api(api)).ok()
+        Self::of_family(Family::of(triple).ok()?, triple, layout, llvm).with_api(api).ok()
     }
 
     /// The whole library as [bitcode](Module::bitcode), if it is libdevice or OCML for a GPU.

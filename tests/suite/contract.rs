@@ -10,7 +10,7 @@ use oxclc::{
 use rayon::prelude::*;
 
 use crate::support::{
-    CLANGS, clang, machines, other_systems, quietly, sample, toolchain, tries_everything,
+    clang, clangs, machines, other_systems, quietly, recent, sample, toolchain, tries_everything,
     unresolved,
 };
 
@@ -176,7 +176,7 @@ fn check(toolchain: &Toolchain, overloads: &[Overload], routines: &[Routine]) {
 fn every_symbol_is_what_clang_declares_and_links_without_a_warning() {
     let targets = machines()
         .chain([("x86_64", Some("native"))].into_iter().filter(|_| cfg!(target_arch = "x86_64")));
-    let clangs: Vec<_> = CLANGS.into_iter().filter_map(clang).collect();
+    let clangs: Vec<_> = clangs().into_iter().filter_map(clang).collect();
     let newest = clangs.last().expect("no clang: run `make test`").version();
     let all: Vec<_> =
         targets.flat_map(|target| clangs.iter().map(move |clang| (clang, target))).collect();
@@ -191,7 +191,7 @@ fn every_symbol_is_what_clang_declares_and_links_without_a_warning() {
 /// `make test` gives each of these one clang in turn, and a smaller sample.
 #[test]
 fn so_is_every_symbol_on_windows_and_macos() {
-    let clangs: Vec<_> = CLANGS.into_iter().filter_map(clang).collect();
+    let clangs: Vec<_> = clangs().into_iter().filter_map(clang).collect();
     let mut all = Vec::new();
     for (turn, target) in other_systems().enumerate() {
         let turns = clangs.iter().rev().cycle().skip(turn);
@@ -294,7 +294,7 @@ fn the_header_of_extensions_declares_them_for_every_clang_and_language() {
     for (version, triple, standard, announced) in [
         (15, "aarch64", "-cl-std=CL1.2", 2),
         (15, "amdgcn-amd-amdhsa", "-cl-std=CL2.0", 6),
-        (19, "nvptx64", "-cl-std=clc++", 6),
+        (recent(), "nvptx64", "-cl-std=clc++", 6),
         (22, "amdgcn-amd-amdhsa", "-cl-std=CL3.0", 6),
     ] {
         let toolchain = toolchain(version, triple, None);

@@ -9,7 +9,9 @@ use rayon::prelude::*;
 
 use crate::device::thinned;
 use crate::runner::{Group, execute, has_native_bits, is_within_bound};
-use crate::support::{devices, oxclc, quietly, run, sample, text, toolchain, tries_everything};
+use crate::support::{
+    devices, oxclc, quietly, recent, run, sample, text, toolchain, tries_everything,
+};
 
 /// The scalar overload of each builtin and type.
 fn scalars(builtins: impl Iterator<Item = &'static Builtin>) -> Vec<Overload> {
@@ -130,7 +132,7 @@ fn without_double_no_float_uses_it() {
     overloads.retain(|one| {
         one.element() == Scalar::Float && one.lanes == 1 && is_tried(one.builtin.name)
     });
-    let toolchain = toolchain(19, "x86_64-linux-gnu", None).with_tier(Tier::Exact);
+    let toolchain = toolchain(recent(), "x86_64-linux-gnu", None).with_tier(Tier::Exact);
     let uses_double =
         |doubles| toolchain.clone().with_doubles(doubles).ir(&overloads).contains("double ");
     assert_eq!([true, false].map(uses_double), [true, false]);

@@ -8,7 +8,7 @@ use oxclc::{Formal, Overload, Routine, Toolchain, harness};
 use rayon::prelude::*;
 
 use crate::support::{
-    CLANGS, oxclc, peer, quietly, run, sample, text, tool, toolchain, unresolved,
+    clangs, oxclc, peer, quietly, recent, run, sample, text, tool, toolchain, unresolved,
 };
 
 pub const NVIDIA: &str = "nvptx64-nvidia-cuda";
@@ -88,7 +88,7 @@ fn link_keeps_printf_for_amd() {
     let folder = tempfile::tempdir().unwrap();
     let object = output_for(folder.path(), AMD);
     let source = r#"kernel void k(global int4 *p) { p->x = printf("seen %v4hld", *p); }"#;
-    for version in CLANGS {
+    for version in clangs() {
         assert_eq!(link(&toolchain(version, AMD, Some("gfx1100")), source, &object), "");
         finish(&object, (AMD, "gfx1100"));
         assert_has_format(&object, "seen %v4hld");
@@ -143,7 +143,7 @@ fn link(toolchain: &Toolchain, source: &str, output: &Path) -> String {
 /// Between them, the GPUs of a vendor see a sample of the routines; in `make test-all`, each all.
 #[test]
 fn every_routine_assembles() {
-    let versions = [22, 19, 22, 15];
+    let versions = [22, recent(), 23, 15];
     GPUS.into_par_iter().zip(versions).enumerate().for_each(
         |(turn, (gpu @ (triple, cpu), version))| {
             let toolchain = toolchain(version, triple, Some(cpu));
@@ -168,7 +168,7 @@ fn each_gpu_reads_its_own_clocks() {
         (15, NVIDIA, "sm_75", ["%globaltimer", "%clock64"]),
         (15, AMD, "gfx90a", ["s_memrealtime", "s_memtime"]),
         (15, AMD, "gfx1100", ["MSG_RTN_GET_REALTIME", "SHADER_CYCLES"]),
-        (19, AMD, "gfx90a", ["s_memrealtime", "s_memtime"]),
+        (recent(), AMD, "gfx90a", ["s_memrealtime", "s_memtime"]),
         (22, AMD, "gfx1100", ["MSG_RTN_GET_REALTIME", "SHADER_CYCLES"]),
     ] {
         assert_eq!(link(&toolchain(version, triple, Some(cpu)), source, &output), "");
@@ -180,7 +180,7 @@ fn each_gpu_reads_its_own_clocks() {
 /// The instructions that matter in a kernel with one use of each primitive.
 #[test]
 fn primitives() {
-    let Some(_) = crate::support::clang(19) else { return };
+    let Some(_) = crate::support::clang(22) else { return };
     let uses = [
         "*p = get_local_id(1) + get_group_id(2)",
         "*p = get_local_size(0)",
@@ -233,7 +233,7 @@ fn primitives() {
         };
         let output = folder.path().join("k.s");
         link(
-            &toolchain(19, triple, Some(cpu)),
+            &toolchain(22, triple, Some(cpu)),
             &uses.iter().enumerate().map(kernel).collect::<String>(),
             &output,
         );

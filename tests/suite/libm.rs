@@ -17,8 +17,8 @@ use oxclc::{Api, Machine, Overload, Scalar, Tier, Toolchain, verify};
 use tempfile::TempDir;
 
 use crate::support::{
-    clang, oxclc, preferring, quietly, run, sample, text, tool, toolchain, tries_everything,
-    unresolved,
+    clang, oxclc, preferring, quietly, recent, run, sample, text, tool, toolchain,
+    tries_everything, unresolved,
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -211,7 +211,7 @@ impl Library {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn one_file_serves_gcc_clang_and_built_programs_on_every_x86_cpu() {
-    let mut library = Library::new(toolchain(19, "x86_64-linux-gnu", None), "libours.so", 0);
+    let mut library = Library::new(toolchain(recent(), "x86_64-linux-gnu", None), "libours.so", 0);
     assert_eq!(unresolved(&library.path("libours.so")), ["__errno_location"]);
     for (options, letter, bytes, old_cpu) in [
         ("-msse2", 'b', 16, "qemu-x86_64 -cpu Nehalem"),
@@ -261,7 +261,7 @@ fn a_static_library_of_the_spec_tier_serves_aarch64() {
 #[test]
 fn clang_calls_our_variants_for_sve_at_any_length() {
     let Some(clang) = clang(22) else { return };
-    let mut library = Library::new(toolchain(19, "aarch64-linux-gnu", None), "libours.a", 2);
+    let mut library = Library::new(toolchain(recent(), "aarch64-linux-gnu", None), "libours.a", 2);
     // A loader must save more registers when it binds one of them.
     let symbols = quietly(tool("llvm-readelf").arg("-s").arg(library.path("libours.a")));
     let mut variants = symbols.lines().filter(|line| line.contains(" _ZGV"));

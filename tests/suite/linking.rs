@@ -7,7 +7,7 @@ use std::process::Command;
 use oxclc::{Family, Overload, Toolchain};
 use tempfile::TempDir;
 
-use crate::support::{CLANGS, clang, machines, quietly, tool, unresolved};
+use crate::support::{clang, clangs, machines, quietly, tool, unresolved};
 
 /// A linked kernel.
 struct Linked {
@@ -34,7 +34,7 @@ fn link(toolchain: &Toolchain, source: &str, options: &str, extension: &str) -> 
 }
 
 fn each_clang(triple: &str, cpu: Option<&str>) -> impl Iterator<Item = Toolchain> {
-    let clangs = CLANGS.into_iter().filter_map(clang);
+    let clangs = clangs().into_iter().filter_map(clang);
     clangs.map(move |clang| Toolchain::probe(clang, triple, cpu).unwrap())
 }
 

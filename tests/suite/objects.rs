@@ -10,7 +10,7 @@ use oxclc::harness::{Call, Column, ON_BITS};
 use oxclc::{Accuracy, Bound, Overload, Scalar, verify};
 
 use crate::runner::{Group, compile, execute, has_native_bits};
-use crate::support::{CLANGS, overload, toolchain, tries_everything, unresolved};
+use crate::support::{clangs, overload, recent, toolchain, tries_everything, unresolved};
 
 /// Between them, these pass every type in every way.
 const IN_EVERY_OVERLOAD: [&str; 3] = ["abs", "frexp", "ldexp"];
@@ -65,7 +65,7 @@ fn the_spec_tier_has_its_own_native_bits() {
 
 #[test]
 fn a_float_is_fused_with_neither_the_instruction_nor_double() {
-    let toolchain = toolchain(19, "x86_64-linux-gnu", None).with_doubles(false);
+    let toolchain = toolchain(recent(), "x86_64-linux-gnu", None).with_doubles(false);
     let fma = overload("float4 fma(float4 a, float4 b, float4 c)");
     execute(&toolchain, (&[vec![fma].into()], 200_000), &[], has_native_bits);
 }
@@ -157,7 +157,10 @@ fn a_loop_over_a_scalar_builtin_is_vectorized() {
         )
     };
     fs::write(&kernel, String::from_iter(calls.into_iter().enumerate().map(function))).unwrap();
-    for version in [19, 22].into_iter().filter(|&version| crate::support::clang(version).is_some())
+    for version in clangs()
+        .split_off(1)
+        .into_iter()
+        .filter(|&version| crate::support::clang(version).is_some())
     {
         toolchain(version, "x86_64", Some("x86-64-v3"))
             .link(&kernel, &Overload::all(), &[], &output)
@@ -174,7 +177,7 @@ fn a_loop_over_a_scalar_builtin_is_vectorized() {
 
 #[test]
 fn x86_64_without_fma_has_the_native_bits() {
-    has_the_native_bits(19, "x86_64", None);
+    has_the_native_bits(recent(), "x86_64", None);
 }
 
 #[test]
@@ -195,7 +198,7 @@ fn aarch64_shuffles_bytes_between_all_widths() {
         let bytes = builtin.variants.iter().filter(|variant| variant.element == Scalar::UChar);
         groups.extend(bytes.map(|variant| Overload::of_variant(builtin, variant).into()));
     }
-    for version in CLANGS {
+    for version in clangs() {
         execute(
             &toolchain(version, "aarch64-linux-gnu", None),
             (&groups, 1000),
@@ -207,7 +210,7 @@ fn aarch64_shuffles_bytes_between_all_widths() {
 
 #[test]
 fn riscv64_has_the_native_bits() {
-    has_the_native_bits(19, "riscv64", None);
+    has_the_native_bits(recent(), "riscv64", None);
 }
 
 #[test]
@@ -219,7 +222,7 @@ fn powerpc64le_has_the_native_bits() {
 fn gcn_code_calls_nothing_else() {
     let folder = tempfile::tempdir().unwrap();
     let object = folder.path().join("k.o");
-    compile(&toolchain(19, "amdgcn-amd-amdhsa", Some("gfx90a")), &groups(0), &[], &object);
+    compile(&toolchain(recent(), "amdgcn-amd-amdhsa", Some("gfx90a")), &groups(0), &[], &object);
     assert_eq!(unresolved(&object), [""; 0]);
 }
 

@@ -1,97 +1,18 @@
 //! Options of clang's that change what a library must be: each is honoured or refused by name.
 
-use std::ffi::OsString;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use oxclc::device::{Simulator, Supplier, Work};
 use oxclc::{Api, Error, Family, Overload, Toolchain};
 use rayon::prelude::*;
 use targets::sm_number;
-use tempfile::TempDir;
 
 use crate::gpu::{AMD, NVIDIA, finish};
+use crate::kernel::{Kernel, assert_refused, split, with_each_clang};
 use crate::support::{
-    CLANGS, clang, oxclc, quietly, run, sample, text, toolchain, tries_everything, unresolved,
+    clang, clangs, oxclc, quietly, run, sample, text, toolchain, tries_everything,
 };
-
-fn split(options: &str) -> Vec<OsString> {
-    options.split_whitespace().map(Into::into).collect()
-}
-
-fn with_each_clang(check: impl Fn(u32) + Sync) {
-    CLANGS.into_par_iter().filter(|&version| clang(version).is_some()).for_each(&check);
-}
-
-/// A source file, and the ways in which a user builds it.
-struct Kernel(TempDir);
-
-impl Kernel {
-    fn new(source: &str) -> Self {
-        let kernel = Self(tempfile::tempdir().unwrap());
-        fs::write(kernel.path("k.cl"), source).unwrap();
-        kernel
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        text(&fs::read(self.path(name)).unwrap())
-    }
-
-    /// The output of `link`, or its error.
-    fn link(
-        &self,
-        toolchain: &Toolchain,
-        [from, to]: [&str; 2],
-        options: &str,
-    ) -> Result<String, String> {
-        let linked =
-            toolchain.link(&self.path(from), &Overload::all(), &split(options), &self.path(to));
-        assert_eq!(linked.map_err(|error| error.to_string())?, "");
-        Ok(self.read(to))
-    }
-
-    /// Those of stock clang, which has the `library` that there may be.
-    fn stock(&self, toolchain: &Toolchain, to: &str, options: &str) -> Result<String, String> {
-        let mut clang = toolchain.command();
-        clang.args(["-O2", "-cl-std=CL3.0"]).args(split(options)).current_dir(&self.0);
-        if self.path("library.bc").exists() {
-            clang.args(split("-Xclang -mlink-builtin-bitcode -Xclang library.bc"));
-        }
-        let output = run(clang.args(["k.cl", "-o", to]));
-        if output.status.success() { Ok(self.read(to)) } else { Err(text(&output.stderr)) }
-    }
-
-    /// Makes that library, for the kernel's own calls alone: a whole one takes seconds.
-    fn library(&self, toolchain: &Toolchain, edit: impl Fn(String) -> String) {
-        _ = fs::remove_file(self.path("library.bc"));
-        self.stock(toolchain, "calls.bc", "-c -emit-llvm -Xclang -disable-llvm-passes").unwrap();
-        let ir = toolchain.machine().library_for(unresolved(&self.path("calls.bc"))).ir;
-        fs::write(self.path("library.ll"), edit(ir)).unwrap();
-        let options = split("-c -emit-llvm -Xclang -disable-llvm-passes library.ll");
-        quietly(toolchain.command().args(options).current_dir(&self.0));
-    }
-}
-
-#[track_caller]
-fn assert_refused(result: Result<String, String>, words: &str) {
-    assert!(
-        result.as_ref().is_err_and(|error| error.contains(words)),
-        "{words}: {:?}",
-        result.err()
-    );
-}
-
-/// The instructions of the kernel `k` in AMD's assembly, without those of its callable copy.
-fn instructions(code: &str) -> Vec<&str> {
-    let body = code.split_once("\nk:").unwrap().1.split(".Lfunc_end").next().unwrap();
-    let lines = body.lines().filter_map(|line| line.strip_prefix('\t'));
-    lines.filter(|line| line.starts_with(char::is_lowercase)).collect()
-}
 
 #[test]
 fn amds_optimizer_does_not_replace_our_builtins() {
@@ -135,103 +56,6 @@ fn doctor_gives_the_options_that_stock_clang_needs() {
         toolchain(22, "x86_64", None).machine().fast_math_options().len(),
         usize::from(clang(22).is_none())
     );
-}
-
-#[test]
-fn the_global_offset_is_where_the_code_objects_version_has_it() {
-    with_each_clang(|version| {
-        let kernel = Kernel::new("kernel void k(global int *p) { *p = get_global_offset(0); }");
-        let gpu = toolchain(version, AMD, Some("gfx90a"));
-        // The implicit arguments follow the kernel's own eight bytes.
-        for (number, offset) in [(4, "0x8"), (5, "0x30"), (6, "0x30")] {
-            // Release 19 warns that this one is not ready.
-            if number == 6 && version < 22 {
-                continue;
-            }
-            let option = format!("-mcode-object-version={number}");
-            let check = |code: Result<String, String>| {
-                let code = code.unwrap();
-                let mut loads = instructions(&code);
-                loads.retain(|line| line.starts_with("s_load_dword "));
-                assert!(
-                    loads.len() == 1 && loads[0].ends_with(offset),
-                    "{version} {option}: {code}"
-                );
-            };
-            let stock = || kernel.stock(&gpu, "k.s", &format!("-S {option}"));
-            check(kernel.link(&gpu, ["k.cl", "k.s"], &option));
-
-            kernel.library(&gpu.clone().with_options(&split(&option)).unwrap(), |ir| ir);
-            check(stock());
-            check(kernel.link(&gpu, ["calls.bc", "k.s"], ""));
-            if (version, number) == (22, 4) {
-                assert_refused(kernel.stock(&gpu, "k.s", "-S"), "amdhsa_code_object_version");
-                let contradicted =
-                    kernel.link(&gpu, ["calls.bc", "k.s"], "-mcode-object-version=5");
-                assert_refused(contradicted, "-mcode-object-version=4");
-            }
-            if version == 19 || version == 22 && number > 4 {
-                kernel.library(&gpu, |ir| ir);
-                check(stock());
-            }
-        }
-        for triple in ["amdgcn-mesa-mesa3d", "amdgcn-amd-amdpal"] {
-            let other = toolchain(version, triple, Some("gfx900"));
-            assert_refused(
-                kernel.link(&other, ["k.cl", "k.s"], ""),
-                triple.rsplit('-').next().unwrap(),
-            );
-            let math =
-                Kernel::new("kernel void k(global float *p) { p[get_local_id(0)] = exp(*p); }");
-            math.link(&other, ["k.cl", "k.o"], "").unwrap();
-        }
-    });
-}
-
-#[test]
-fn a_shuffle_reaches_the_other_half_of_a_wide_wave_and_costs_nothing_elsewhere() {
-    let source =
-        "kernel void k(global int *p) { p += get_local_id(0); *p = sub_group_shuffle(*p, p[64]); }";
-    let (wide, narrow) = ("-mwavefrontsize64", "-mno-wavefrontsize64");
-    let forms = |code: Result<String, String>| {
-        ["ds_bpermute_b32", "v_readlane_b32"]
-            .map(|name| instructions(code.as_ref().unwrap()).concat().matches(name).count())
-    };
-    with_each_clang(|version| {
-        let kernel = Kernel::new(source);
-        for (cpu, waves, expected) in [
-            ("gfx700", wide, [0, 2]),
-            ("gfx90a", wide, [1, 0]),
-            ("gfx1030", wide, [1, 2]),
-            ("gfx1100", wide, [1, 2]),
-            ("gfx1100", narrow, [1, 0]),
-        ] {
-            let linked = kernel.link(
-                &toolchain(version, AMD, Some(cpu)),
-                ["k.cl", "k.s"],
-                &format!("-cl-std=CL3.0 {waves}"),
-            );
-            assert_eq!(forms(linked), expected, "clang {version}, {cpu} {waves}");
-        }
-
-        let (any, gpu) = (toolchain(version, AMD, None), toolchain(version, AMD, Some("gfx1100")));
-        let object = |options: &str| kernel.stock(&gpu, "k.o", &format!("-c {options}"));
-        kernel.library(&any, |ir| ir);
-        assert_refused(object(wide), "for -mwavefrontsize64, build the library");
-        object(narrow).and(object("-mcpu=gfx90a")).unwrap();
-
-        kernel.library(&gpu, |ir| ir);
-        match version {
-            ..20 => assert_refused(object(wide), "for -mwavefrontsize64, build the library"),
-            _ => assert_eq!(forms(kernel.stock(&gpu, "k.s", &format!("-S {wide}"))), [1, 2]),
-        }
-        kernel.library(&gpu.clone().with_options(&split(wide)).unwrap(), |ir| ir);
-        assert_eq!(forms(kernel.stock(&gpu, "k.s", &format!("-S {wide}"))), [1, 2]);
-
-        // Bitcode brings its own GPU and waves.
-        assert_eq!(forms(kernel.link(&any, ["calls.bc", "k.s"], "")), [1, 2]);
-        assert_refused(kernel.link(&gpu, ["calls.bc", "k.s"], narrow), wide);
-    });
 }
 
 #[test]
@@ -284,7 +108,7 @@ fn build_takes_the_kernels_options() {
 
 /// What `--print-supported-cpus` gives.
 fn listed_cpus(version: u32, triple: &str) -> Vec<String> {
-    let mut clang = Command::new(format!("clang-{version}"));
+    let mut clang = Command::new(clang(version).unwrap().program());
     let listing =
         run(clang.args([&format!("--target={triple}"), "-nogpulib", "--print-supported-cpus"]));
     let listing = text(&[listing.stdout, listing.stderr].concat());
@@ -320,7 +144,7 @@ fn link_examples(version: u32, triple: &str, cpu: &str) -> Result<(), Error> {
 #[test]
 fn every_listed_cpu_links_the_examples_or_is_refused_with_the_reason() {
     let mut cases = Vec::new();
-    for version in CLANGS.into_iter().filter(|&version| clang(version).is_some()) {
+    for version in clangs().into_iter().filter(|&version| clang(version).is_some()) {
         let cpus = Family::all().filter(|family| family.is_cpu()).map(|family| family.names()[0]);
         for triple in cpus.filter(|name| !name.contains('-')).chain([NVIDIA, AMD]) {
             let listed = listed_cpus(version, triple);

@@ -14,7 +14,9 @@ use oxclc::{Api, Bound, Overload, Scalar, Tier, Toolchain, math, verify};
 use crate::gpu::{AMD, NVIDIA};
 use crate::objects::{groups, spec_groups};
 use crate::runner::{Group, compile, compile_with_stock_clang, execute_object};
-use crate::support::{CLANGS, clang, devices, overload, sample, toolchain, tries_everything};
+use crate::support::{
+    clang, clangs, devices, overload, recent, sample, toolchain, tries_everything,
+};
 
 const RELAXED: &str = "-cl-fast-relaxed-math";
 const UNSAFE: &str = "-cl-unsafe-math-optimizations";
@@ -141,7 +143,7 @@ fn on_cpu(toolchain: &Toolchain, groups: &[Group], option: &str, route: Route) {
 }
 
 macro_rules! matrix {
-    ($($name:ident: $version:literal, $triple:literal, $cpu:expr, $tier:ident, $option:ident, $route:ident;)+) => {$(
+    ($($name:ident: $version:expr, $triple:literal, $cpu:expr, $tier:ident, $option:ident, $route:ident;)+) => {$(
         #[test]
         fn $name() {
             let toolchain = toolchain($version, concat!($triple, "-linux-gnu"), $cpu).with_tier(Tier::$tier);
@@ -159,20 +161,20 @@ const V3: Option<&str> = Some("x86-64-v3");
 matrix! {
     clang_15_relaxes_x86_64_v3: 15, "x86_64", V3, Precise, RELAXED, StockClang;
     clang_15_relaxes_the_spec_tier: 15, "x86_64", V3, Spec, UNSAFE, StockClang;
-    clang_19_relaxes_baseline_x86_64: 19, "x86_64", None, Precise, FAST, StockClang;
-    clang_19_relaxes_through_link: 19, "x86_64", V3, Precise, FAST, Link;
+    recent_clang_relaxes_baseline_x86_64: recent(), "x86_64", None, Precise, FAST, StockClang;
+    recent_clang_relaxes_through_link: recent(), "x86_64", V3, Precise, FAST, Link;
     clang_22_relaxes_x86_64_v3_too: 22, "x86_64", V3, Precise, FAST, StockClang;
     clang_22_fuses: 22, "x86_64", V3, Precise, FUSED, Link;
     clang_15_relaxes_aarch64: 15, "aarch64", None, Precise, FAST, StockClang;
-    clang_19_relaxes_riscv64_by_link: 19, "riscv64", None, Precise, FAST, Link;
+    recent_clang_relaxes_riscv64_by_link: recent(), "riscv64", None, Precise, FAST, Link;
 }
 
 /// Before release 22, LLVM moves a half on POWER8 only with calls of the compiler's runtime.
 #[test]
-fn clang_19_relaxes_powerpc64le() {
+fn recent_clang_relaxes_powerpc64le() {
     let mut groups = chosen(Tier::Precise, SHARE, 0);
     groups.retain(|group| !group.overloads[0].computes_with(Scalar::Half));
-    on_cpu(&toolchain(19, "powerpc64le-linux-gnu", None), &groups, FAST, Route::StockClang);
+    on_cpu(&toolchain(recent(), "powerpc64le-linux-gnu", None), &groups, FAST, Route::StockClang);
 }
 
 #[test]
@@ -212,7 +214,8 @@ fn a_linked_kernel_withstands_fast_math_on_each_device() {
 
 #[test]
 fn nvidias_code_keeps_its_bits_and_leaves_nothing_to_fuse() {
-    for (version, option) in [(15, RELAXED), (15, FUSED), (19, FAST), (22, FAST), (22, FUSED)] {
+    for (version, option) in [(15, RELAXED), (15, FUSED), (recent(), FAST), (22, FAST), (22, FUSED)]
+    {
         let simulator =
             Simulator::new(toolchain(version, NVIDIA, Some("sm_80"))).with_options([option]);
         let groups = chosen(Tier::Precise, 3 * SHARE, version as usize + option.len());
@@ -272,7 +275,7 @@ fn arithmetic(toolchain: &Toolchain, body: &str, option: &str) -> BTreeMap<&'sta
 
 fn inspected() -> impl Iterator<Item = Toolchain> {
     let targets = [(AMD, "gfx90a"), (NVIDIA, "sm_80"), ("x86_64", "x86-64-v3")];
-    let clangs = CLANGS.into_iter().filter_map(clang);
+    let clangs = clangs().into_iter().filter_map(clang);
     clangs.flat_map(move |clang| {
         targets.map(|(triple, cpu)| Toolchain::probe(clang.clone(), triple, Some(cpu)).unwrap())
     })

@@ -67,9 +67,19 @@ pub fn compile_with_stock_clang(
     options: &[&str],
     output: &Path,
 ) {
+    compile_with_library_of((toolchain, toolchain), groups, options, output);
+}
+
+/// Compiles it with one toolchain's clang alone, and the library of another.
+pub fn compile_with_library_of(
+    (toolchain, other): (&Toolchain, &Toolchain),
+    groups: &[Group],
+    options: &[&str],
+    output: &Path,
+) {
     let (kernel, library) = (write_source(groups, output), output.with_extension("bc"));
     let overloads = Vec::from_iter(groups.iter().flat_map(|group| group.overloads.clone()));
-    toolchain.build(&overloads, &library).unwrap();
+    other.build(&overloads, &library).unwrap();
     let mut clang = toolchain.command();
     clang.args(["-O2", "-c"]).args(OPTIONS).args(options).arg(kernel).arg("-o").arg(output);
     quietly(clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(library));

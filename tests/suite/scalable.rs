@@ -6,7 +6,7 @@ use std::path::Path;
 use oxclc::{Overload, Scalar};
 
 use crate::runner::{Group, WITH_SVE, compile, execute_object, has_native_bits};
-use crate::support::{clang, quietly, toolchain, tries_everything};
+use crate::support::{clang, quietly, recent, toolchain, tries_everything};
 
 /// They have rare paths of one and of two arguments, one with two results, and a table.
 const VECTORIZED: [&str; 5] = ["exp", "log", "sin", "pow", "erfc"];
@@ -14,7 +14,7 @@ const VECTORIZED: [&str; 5] = ["exp", "log", "sin", "pow", "erfc"];
 /// `make test` gives each clang one format of a few builtins, and `make test-all` all the math.
 #[test]
 fn loops_are_vectorized_for_sve_and_have_the_native_bits_at_two_lengths() {
-    for (version, format) in [(19, Scalar::Float), (22, Scalar::Double)] {
+    for (version, format) in [(recent(), Scalar::Float), (22, Scalar::Double)] {
         let Some(_) = clang(version) else { continue };
         let mut overloads =
             Vec::from_iter(oxclc::find("math").unwrap().into_iter().flat_map(Overload::of));

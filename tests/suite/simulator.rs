@@ -10,15 +10,16 @@ use oxclc::verify::{self, Job, Verifier};
 use oxclc::{Builtin, Overload, Scalar};
 use ptx::{Argument, Launch, Module};
 use rayon::prelude::*;
+use std::sync::LazyLock;
 
 use crate::gpu::NVIDIA;
 use crate::support::{
-    CLANGS, overload, oxclc, peer, quietly, run, sample, text, toolchain, tries_everything,
+    clangs, overload, oxclc, peer, quietly, run, sample, text, toolchain, tries_everything,
 };
 
 /// Each release of clang, with a GPU that it knows.
-const COMPILERS: [(u32, &str); 3] =
-    [(CLANGS[0], "sm_75"), (CLANGS[1], "sm_80"), (CLANGS[2], "sm_90")];
+static COMPILERS: LazyLock<Vec<(u32, &str)>> =
+    LazyLock::new(|| clangs().into_iter().zip(["sm_75", "sm_80", "sm_90", "sm_90"]).collect());
 
 fn simulator((version, cpu): (u32, &str)) -> Simulator {
     Simulator::new(toolchain(version, NVIDIA, Some(cpu)))
@@ -121,7 +122,7 @@ fn words(simulator: &Simulator, statement: &str, items: usize) -> Vec<u32> {
 #[test]
 fn printf_prints_and_a_generic_pointer_knows_its_fence() {
     let long = "x".repeat(500);
-    for compiler in COMPILERS {
+    for &compiler in COMPILERS.iter() {
         let simulator = simulator(compiler);
         let fences = "local uint shared; size_t me = get_local_id(0);
             uint *volatile generic_pointer = me ? (uint *)out : (uint *)&shared;

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::gpu::{AMD, NVIDIA, finish};
 use crate::support::{
-    CLANGS, clang, oxclc, peer, preferring, quietly, run, text, tool, toolchain, unresolved,
+    clang, clangs, oxclc, peer, preferring, quietly, recent, run, text, tool, toolchain, unresolved,
 };
 
 /// LLVM's own assembler is the oracle. Only the names of values differ, which ours leaves out.
@@ -60,7 +60,7 @@ fn every_clang_links_them_without_a_warning() {
     let triples = [NVIDIA, "nvptx64-nvidia-nvcl", "nvptx64--nvidiacl", "nvptx64--"];
     let uses = triples.iter().flat_map(|&triple| [(triple, &old), (triple, &new)]);
     let uses = Vec::from_iter(uses.chain([(AMD, &ocml)]));
-    CLANGS.into_par_iter().filter_map(clang).for_each(|clang| {
+    clangs().into_par_iter().filter_map(clang).for_each(|clang| {
         let linked = folder.path().join(format!("{}.bc", clang.version()));
         for &(triple, library) in &uses {
             let options: &[_] = match triple {
@@ -92,14 +92,23 @@ fn a_kernel_of_ockls_functions_loads_with_our_file_alone() {
     }
     let source = format!("{PRELUDE}{prototypes}kernel void k(global long *x) {{\n{calls}}}");
     fs::write(&kernel, source).unwrap();
-    [(15, "gfx90a"), (19, "gfx1100"), (22, "gfx942")].into_par_iter().for_each(|(version, gpu)| {
-        let (mut clang, object) =
-            (toolchain(version, AMD, Some(gpu)).command(), folder.path().join(gpu));
-        clang.args(["-O2", "-c", "-cl-std=CL2.0", "-mllvm", "-amdgpu-internalize-symbols", "-o"]);
-        clang.args([&object, &kernel]).args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
-        quietly(clang.arg(&library));
-        finish(&object, (AMD, gpu));
-    });
+    [(15, "gfx90a"), (recent(), "gfx1100"), (22, "gfx942")].into_par_iter().for_each(
+        |(version, gpu)| {
+            let (mut clang, object) =
+                (toolchain(version, AMD, Some(gpu)).command(), folder.path().join(gpu));
+            clang.args([
+                "-O2",
+                "-c",
+                "-cl-std=CL2.0",
+                "-mllvm",
+                "-amdgpu-internalize-symbols",
+                "-o",
+            ]);
+            clang.args([&object, &kernel]).args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
+            quietly(clang.arg(&library));
+            finish(&object, (AMD, gpu));
+        },
+    );
 }
 
 #[test]

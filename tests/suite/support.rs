@@ -9,8 +9,15 @@ use std::sync::LazyLock;
 use oxclc::device::Device;
 use oxclc::{Clang, Family, Overload, Toolchain};
 
-/// The releases of clang that every library must work with.
-pub const CLANGS: [u32; 3] = [15, 19, 22];
+/// The releases of clang that every library must work with. `make test` leaves out 19.
+pub fn clangs() -> Vec<u32> {
+    [15, 19, 22, 23].into_iter().filter(|&version| version != 19 || tries_everything()).collect()
+}
+
+/// The release for a test that would do with any from 19 on.
+pub fn recent() -> u32 {
+    if tries_everything() { 19 } else { 23 }
+}
 
 /// A target for each calling convention and set of capabilities, [`other_systems`] aside.
 pub fn machines() -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
@@ -26,9 +33,11 @@ pub fn other_systems() -> impl Iterator<Item = (&'static str, Option<&'static st
     triples.map(|&triple| (triple, None)).chain(levels)
 }
 
-/// One of [`CLANGS`]. Few distributions have all three, so outside CI a missing one is skipped.
+/// One of [`clangs`]. Few distributions have them all, so outside CI a missing one is skipped.
 pub fn clang(version: u32) -> Option<Clang> {
-    let clang = Clang::new(format!("clang-{version}"));
+    let name = format!("clang-{version}");
+    let clang =
+        Clang::new(peers().join(&name).join("bin").join(&name)).or_else(|_| Clang::new(name));
     if let Err(error) = &clang {
         missing(&format!("clang {version}, which `make test` installs ({error})"));
     }
@@ -48,11 +57,11 @@ pub fn skipped(what: &str) {
 
 /// That clang if it is installed, and else the newest of the others.
 pub fn preferring(version: u32) -> Clang {
-    let mut versions = [version].into_iter().chain(CLANGS.into_iter().rev());
+    let mut versions = [version].into_iter().chain([22, 23, 19, 15]);
     versions.find_map(clang).expect("no clang: run `make test`")
 }
 
-/// A tool of the newest LLVM, which reads what the others write.
+/// A tool of the newest LLVM that has them.
 pub fn tool(name: &str) -> Command {
     static NEWEST: LazyLock<u32> = LazyLock::new(|| preferring(22).version());
     Command::new(format!("{name}-{}", *NEWEST))
@@ -116,10 +125,14 @@ pub fn overload(prototype: &str) -> Overload {
     found.unwrap_or_else(|| panic!("no overload is `{prototype}`"))
 }
 
+fn peers() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("target/peers")
+}
+
 /// Where `scripts/peers.sh` has put one of conda-forge's packages. That needs micromamba, so outside
 /// CI a missing one is skipped.
 pub fn peer(package: &str) -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/peers").join(package);
+    let folder = peers().join(package);
     if !folder.is_dir() {
         missing(&format!("{package}, which `make test` installs where there is micromamba"));
     }

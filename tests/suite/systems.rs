@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use crate::objects::groups_of;
 use crate::runner::{compile, execute_object, has_native_bits};
 use crate::support::{
-    CLANGS, other_systems, quietly, sample, skipped, tool, toolchain, tries_everything, unresolved,
+    clangs, other_systems, quietly, recent, sample, skipped, tool, toolchain, tries_everything,
+    unresolved,
 };
 
 /// LLVM names this in any object for MSVC that has floats. Nothing reads or calls it.
@@ -50,7 +51,7 @@ fn their_objects_call_no_runtime() {
     Vec::from_iter(triples).into_par_iter().enumerate().for_each(|(turn, (triple, _))| {
         let folder = tempfile::tempdir().unwrap();
         let object = folder.path().join("k.o");
-        let toolchain = toolchain(CLANGS[turn % CLANGS.len()], triple, None);
+        let toolchain = toolchain(clangs()[turn % clangs().len()], triple, None);
         // On macOS the kernel's own arrays would be checked.
         compile(
             &toolchain,
@@ -73,7 +74,7 @@ fn a_large_frame_on_windows_calls_a_probe_that_no_other_object_sees() {
     fs::write(&kernel, source).unwrap();
     let triples =
         other_systems().filter(|(triple, cpu)| triple.contains("windows") && cpu.is_none());
-    for ((triple, _), version) in triples.zip(CLANGS) {
+    for ((triple, _), version) in triples.zip(clangs()) {
         toolchain(version, triple, None).link(&kernel, &Overload::all(), &[], &object).unwrap();
         let code = quietly(tool("llvm-objdump").arg("-dr").arg(&object));
         let (_, rest) = code.split_once("<k>:").unwrap();
@@ -88,9 +89,10 @@ fn windows_has_the_native_bits_under_wine() {
     if !tries_everything() || !cfg!(target_arch = "x86_64") {
         return skipped("Windows code under Wine, which `make test-all` runs on x86-64");
     }
-    for (version, triple, cpu) in
-        [(22, "x86_64-pc-windows-msvc", Some("x86-64-v3")), (19, "x86_64-pc-windows-gnu", None)]
-    {
+    for (version, triple, cpu) in [
+        (22, "x86_64-pc-windows-msvc", Some("x86-64-v3")),
+        (recent(), "x86_64-pc-windows-gnu", None),
+    ] {
         let (toolchain, groups) =
             (toolchain(version, triple, cpu), groups_of(false, version as usize));
         let make = |object: &Path| {

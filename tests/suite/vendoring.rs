@@ -9,7 +9,7 @@ use oxclc::{Api, Overload, Target, UnsupportedTarget};
 use tempfile::TempDir;
 
 use crate::support::{
-    preferring, quietly, run, text, tool, toolchain, tries_everything, unresolved,
+    preferring, quietly, recent, run, text, tool, toolchain, tries_everything, unresolved,
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -142,7 +142,9 @@ fn a_packager_a_compiler_and_a_host_program_each_build_and_run() {
 
     let mut compiler =
         outside.cargo(["build", "--manifest-path=oxclc/examples/compiler/Cargo.toml"]);
-    succeed(compiler.env("OXCLC_CLANG", preferring(19).program()).env("CFLAGS", "-march=native"));
+    succeed(
+        compiler.env("OXCLC_CLANG", preferring(recent()).program()).env("CFLAGS", "-march=native"),
+    );
     let printed = quietly(
         Command::new(outside.path("target/debug/compiler"))
             .current_dir(outside.0.path())

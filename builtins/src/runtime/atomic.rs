@@ -85,9 +85,11 @@ fn update<V: Datum>(object: Pointer, scope: Scope, change: impl Fn(V) -> V) -> V
 
 fn legacy<V: Foldable + From<i64>>(library: &mut Library, space: AddressSpace) {
     let value = Formal::scalar(V::TYPE);
-    let object = Formal::pointer("volatile", space, Pointee::Value(Type::new(V::TYPE, 1)));
     let scope = widest(space);
-    for stem in if V::BITS == 32 { &["atom", "atomic"][..] } else { &["atom"] } {
+    // The extensions first declared their functions without `volatile`, and libclc has both.
+    let forms = [("atom", "volatile"), ("atom", ""), ("atomic", "volatile")];
+    for (stem, qualifier) in forms.into_iter().take(if V::BITS == 32 { 3 } else { 2 }) {
+        let object = Formal::pointer(qualifier, space, Pointee::Value(Type::new(V::TYPE, 1)));
         for kind in FETCHES {
             library.function(format!("{stem}_{}", kind.0), &[object, value], move |given| {
                 fetch(given.pointer(0), kind, scope, given.get::<V>(1))
@@ -190,10 +192,6 @@ fn standard<V: Foldable>(library: &mut Library, space: AddressSpace) {
                 .around(|scope| on_bits::<V>(given.pointer(0), operation, scope, &[given.get(1)]))
         });
     }
-    if V::TYPE == Scalar::Half {
-        return;
-    }
-
     library.procedure("atomic_init", &[object, value], |given| {
         given.pointer(0).store(given.get::<V>(1))
     });

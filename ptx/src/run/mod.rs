@@ -42,12 +42,14 @@ pub struct Launch {
     pub size: [usize; 3],
     /// After so many instructions a warp is taken to be in an endless loop.
     pub patience: u64,
+    /// The registers `%envreg0` to `%envreg9`, which NVIDIA's OpenCL driver sets.
+    pub environment: [usize; 10],
 }
 
 impl Launch {
     /// With patience for 2^30 instructions.
     pub fn new(groups: [usize; 3], size: [usize; 3]) -> Self {
-        Self { groups, size, patience: 1 << 30 }
+        Self { groups, size, patience: 1 << 30, environment: [0; 10] }
     }
 }
 
@@ -150,6 +152,7 @@ impl Module {
                     &[0; 2][..],
                     [thread, launch.size, group, launch.groups].as_flattened(),
                     &[lane, number, WARP, this, below, below | this, !(below | this), !below],
+                    &launch.environment,
                 ]
                 .concat();
                 let special = special.into_iter().map(|value| value as u32 as u64);

@@ -8,7 +8,7 @@ pub(crate) mod libm;
 mod mesa;
 mod ockl;
 mod ocml;
-mod opencl;
+pub(crate) mod opencl;
 mod pocl;
 
 use std::fmt;

@@ -1,7 +1,9 @@
 //! What clang calls from OpenCL C.
 
+use gentype::Scalar;
+
 use super::{Interface, Names, Support};
-use crate::Api;
+use crate::{Api, Overload};
 
 pub static INTERFACE: Interface = Interface {
     api: Api::OpenCl,
@@ -32,3 +34,22 @@ pub static HOSTED: Interface = Interface {
     meets_options: true,
     shipped: &[],
 };
+
+/// The second name that libclc has for an overload. A single half is always aligned, and under
+/// fast-math LLVM's optimizer for AMD calls `__pow_fast` and its kin.
+pub fn libclc_alias(overload: &Overload) -> Option<String> {
+    match overload.builtin.name {
+        name @ ("pow" | "pown" | "powr" | "rootn") if overload.element() == Scalar::Float => {
+            Some(format!("__{name}_fast"))
+        }
+        name if overload.lanes == 1 && overload.in_memory().is_some() => {
+            Some(name.replacen("_half", "a_half", 1))
+        }
+        _ => None,
+    }
+}
+
+/// The builtin that such a name stands for.
+pub fn unaliased(name: &str) -> String {
+    name.trim_start_matches("__").trim_end_matches("_fast").replacen("a_half", "_half", 1)
+}

@@ -3,7 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Ability, Direction, Scalar};
 
-use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, with_cpu};
+use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, starts_with_any, with_cpu};
 use crate::abi::{self, Carrier, Passing};
 use crate::api::libm::{Environment, InstructionSet, Platform};
 use crate::llvm::{Step, Typed, Writer};
@@ -24,6 +24,7 @@ pub static AARCH64: Family = Family {
     code: Code::Objects,
     shipped: &[Shipped::new("aarch64-linux-gnu").at("aarch64-linux-gnu.bc").embedded("AARCH64")],
     cpu_options: |cpu, _| with_cpu("-mcpu", cpu, &[]),
+    is_its_cpu: |cpu| starts_with_any(cpu, "cortex- neoverse- apple-"),
     kernel_options: |_, _| Vec::new(),
     implied_features: |_| Some(""),
     typed_in_15: false,
@@ -42,6 +43,7 @@ pub static AARCH64: Family = Family {
         Passing::Coerced(_) => Passing::Direct,
         passing => passing,
     },
+    passing_varies: |_| false,
     most_alignment: |_| 16,
     address_bits: |_| 64,
     spaces: Spaces::Flat,

@@ -9,6 +9,7 @@ use gentype::record::{Effect, Type};
 use crate::abi::Passing;
 use crate::api::libm::Platform;
 use crate::llvm::{Step, Typed, Writer};
+use crate::machine::is_name;
 use crate::{AddressSpace, KernelTraits, Machine, Shipped, UnsupportedTarget};
 
 macro_rules! families {
@@ -34,7 +35,7 @@ families! {
 pub struct Family {
     /// How its triples start; a whole one, if it is for a [`System`] with a convention of its own.
     pub(crate) names: &'static [&'static str],
-    /// Other first parts of its triples.
+    /// Other first parts of its triples. One that ends in `*` may go on with a version.
     pub(crate) aliases: &'static [&'static str],
     /// Words that the rest of a triple must not have, since those systems call in other ways.
     pub(crate) foreign_systems: &'static str,
@@ -45,6 +46,8 @@ pub struct Family {
 
     /// What tells a clang of some major version of a CPU; none if it cannot be one of these.
     pub(crate) cpu_options: fn(Option<&str>, u32) -> Option<Vec<String>>,
+    /// Whether a name is that of one of its CPUs, as far as the spelling tells.
+    pub(crate) is_its_cpu: fn(&str) -> bool,
     /// What else clang needs to compile a kernel with the library.
     pub(crate) kernel_options: fn(&Machine, KernelTraits) -> Vec<&'static str>,
     /// The features that the name of a CPU stands for; none if it does not tell enough.
@@ -59,6 +62,8 @@ pub struct Family {
     pub(crate) argument: fn(&Machine, Type) -> Passing,
     /// How a result is returned.
     pub(crate) result: fn(&Machine, Type) -> Passing,
+    /// Whether it depends on the CPU how a type is passed.
+    pub(crate) passing_varies: fn(Type) -> bool,
     /// The largest alignment that any type has, in bytes.
     pub(crate) most_alignment: fn(&Machine) -> usize,
     /// The size of `size_t`.
@@ -209,10 +214,16 @@ impl Family {
             return Err(UnsupportedTarget::Refused { triple: triple.into(), reason });
         }
         let (name, rest) = triple.split_once('-').unwrap_or((triple, ""));
+        let is_alias = |alias: &&str| match alias.strip_suffix('*') {
+            Some(stem) => {
+                name.strip_prefix(stem).is_some_and(|version| version.starts_with(char::is_numeric))
+            }
+            None => *alias == name,
+        };
         let is_named =
-            |family: &&Self| family.names.contains(&name) || family.aliases.contains(&name);
+            |family: &&Self| family.names.contains(&name) || family.aliases.iter().any(is_alias);
         let mut named = Self::all().filter(is_named).peekable();
-        if named.peek().is_none() {
+        if named.peek().is_none() || !is_name(triple) {
             return Err(UnsupportedTarget::Architecture(triple.into()));
         }
         let knows = |family: &&Self| {
@@ -255,6 +266,12 @@ impl Family {
     /// What its kernels become after bitcode.
     pub fn code(&self) -> Code {
         self.code
+    }
+
+    /// Whether one of its CPUs may have this name. LLVM has too many of some families to list.
+    pub(crate) fn may_have(&self, cpu: &str) -> bool {
+        let is_unclaimed = || Self::all().all(|family| !(family.is_its_cpu)(cpu));
+        (self.is_its_cpu)(cpu) || self.is_cpu() && is_unclaimed()
     }
 
     pub(crate) fn runtime(&self) -> Option<&'static Runtime> {
@@ -317,4 +334,9 @@ fn granted<const N: usize>(abilities: [(Ability, bool); N]) -> Vec<Ability> {
 fn with_cpu(flag: &str, cpu: Option<&str>, others: &[&str]) -> Option<Vec<String>> {
     let cpu = cpu.map(|cpu| format!("{flag}={cpu}"));
     Some(cpu.into_iter().chain(others.iter().map(|&other| other.into())).collect())
+}
+
+/// For [`Family::is_its_cpu`]: whether `cpu` starts with one of these words.
+fn starts_with_any(cpu: &str, stems: &str) -> bool {
+    stems.split_whitespace().any(|stem| cpu.starts_with(stem))
 }

@@ -3,7 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Ability, Op, Scalar};
 
-use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, with_cpu};
+use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, starts_with_any, with_cpu};
 use crate::abi::{self, Carrier, Passing};
 use crate::llvm::{Step, Typed, Writer};
 use crate::{Machine, Shipped};
@@ -21,6 +21,7 @@ pub static FAMILIES: &[&Family] = &[&Family {
     code: Code::Objects,
     shipped: &[Shipped::new("powerpc64le-linux-gnu").at("powerpc64le-linux-gnu.bc")],
     cpu_options: |cpu, _| with_cpu("-mcpu", cpu, &[]),
+    is_its_cpu: |cpu| starts_with_any(cpu, "pwr power ppc"),
     // The quotients of a loop that has been vectorized would be estimated.
     kernel_options: |machine, _| Vec::from_iter(machine.relaxed.then_some("-mrecip=none")),
     implied_features: |_| Some(""),
@@ -36,6 +37,7 @@ pub static FAMILIES: &[&Family] = &[&Family {
     },
     argument: passing,
     result: passing,
+    passing_varies: |_| false,
     most_alignment: |_| usize::MAX,
     address_bits: |_| 64,
     spaces: Spaces::Flat,

@@ -3,7 +3,7 @@
 use gentype::record::Type;
 use gentype::{Ability, Scalar};
 
-use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, with_cpu};
+use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, starts_with_any, with_cpu};
 use crate::abi::{self, Carrier, Passing};
 use crate::{Machine, Shipped};
 
@@ -25,6 +25,7 @@ pub static RISCV64: Family = Family {
     cpu_options: |cpu, _| {
         with_cpu("-mcpu", cpu, if cpu.is_none() { &["-march=rv64gc", "-mabi=lp64d"] } else { &[] })
     },
+    is_its_cpu: |cpu| starts_with_any(cpu, "sifive- generic-rv"),
     kernel_options: |_, _| Vec::new(),
     implied_features: |_| Some(""),
     typed_in_15: false,
@@ -40,6 +41,7 @@ pub static RISCV64: Family = Family {
     },
     argument: passing,
     result: passing,
+    passing_varies: |_| false,
     most_alignment: |_| usize::MAX,
     address_bits: |_| 64,
     spaces: Spaces::Flat,

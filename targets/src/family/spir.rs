@@ -35,6 +35,7 @@ pub const BITCODE: Family = Family {
     ],
     // clang would ignore any name.
     cpu_options: |cpu, _| cpu.is_none().then(Vec::new),
+    is_its_cpu: |_| false,
     kernel_options: |_, _| Vec::new(),
     implied_features: |_| Some(""),
     // The SPIR of that release has typed pointers, which it cannot tell from IR that has none.
@@ -51,6 +52,7 @@ pub const BITCODE: Family = Family {
     },
     argument: abi::whole,
     result: abi::whole,
+    passing_varies: |_| false,
     most_alignment: |_| usize::MAX,
     address_bits: |machine| {
         if matches!(machine.triple().split('-').next(), Some("spir" | "spirv32")) { 32 } else { 64 }

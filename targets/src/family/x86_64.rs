@@ -3,7 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Ability, Direction, Op, Primitive, Scalar};
 
-use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, with_cpu};
+use super::{Code, Cpu, Family, Guard, Kind, Spaces, System, granted, starts_with_any, with_cpu};
 use crate::abi::{self, Carrier, Passing};
 use crate::api::libm::{Environment, Fusing, InstructionSet, Platform};
 use crate::llvm::{Step, Typed, Writer};
@@ -31,6 +31,7 @@ pub static X86_64: Family = Family {
         Shipped::new("x86_64-linux-gnu").for_cpu("x86-64-v4").embedded("X86_64_V4"),
     ],
     cpu_options: |cpu, _| with_cpu("-march", cpu, &[]),
+    is_its_cpu: |cpu| starts_with_any(cpu, "x86-64 znver haswell skylake icelake"),
     // The quotients of a loop that has been vectorized would be estimated.
     kernel_options: |machine, _| Vec::from_iter(machine.relaxed.then_some("-mrecip=none")),
     implied_features: |cpu| match cpu {
@@ -47,6 +48,7 @@ pub static X86_64: Family = Family {
         Passing::Indirect { .. } => Passing::Direct,
         passing => passing,
     },
+    passing_varies: |ty| abi::size(ty) > 16,
     most_alignment: |_| usize::MAX,
     address_bits: |_| 64,
     spaces: Spaces::Flat,
@@ -125,10 +127,15 @@ no:
   ret i1 false
 "#;
 
-/// Each of a few features implies those before it, whether they are listed or not.
+/// Whether it has `feature`, which is AVX-512 or at most AVX, or one that implies that.
 fn reaches(machine: &Machine, feature: &str) -> bool {
     const LADDER: [&str; 5] = ["sse4.1", "sse4.2", "avx", "avx2", "avx512f"];
-    LADDER.into_iter().skip_while(|&rung| rung != feature).any(|rung| machine.has_feature(rung))
+    let beside: &[_] = match feature {
+        "avx512f" => &["avx512bw", "avx512cd", "avx512dq", "avx512vl"],
+        _ => &["avx512bw", "avx512cd", "avx512dq", "avx512vl", "f16c", "fma", "fma4"],
+    };
+    let above = LADDER.iter().skip_while(|&&rung| rung != feature);
+    above.chain(beside).any(|rung| machine.has_feature(rung))
 }
 
 /// LLVM would do a saturating conversion lane by lane.

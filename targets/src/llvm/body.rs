@@ -16,28 +16,56 @@ impl<'a> Writer<'_, 'a> {
         self.is_apart = matches!(body.placement, Placement::Apart | Placement::RarePath);
         let named = |one: &Variable| Typed::new(type_name(one.ty), format!("%v{}", one.id));
         let parameters: Vec<_> = body.function.parameters.iter().map(named).collect();
-        let returned = match &self.in_place(body, &parameters)[..] {
+        let (results, inlining) = (
+            result_types(body),
+            match body.placement {
+                Placement::Inlined => "alwaysinline",
+                Placement::Hinted => "inlinehint",
+                _ => "noinline",
+            },
+        );
+        let ty = aggregate(&results);
+        let compute = |writer: &mut Self, arguments: &[Typed]| match &writer
+            .in_place(body, arguments)[..]
+        {
             [only] => only.clone(),
-            results => {
-                let ty = aggregate(&result_types(body));
-                results.iter().enumerate().fold(Typed::new(&ty, "undef"), |whole, (index, part)| {
-                    self.value(&ty, format!("insertvalue {whole}, {part}, {index}"))
+            parts => {
+                parts.iter().enumerate().fold(Typed::new(&ty, "undef"), |whole, (index, part)| {
+                    writer.value(&ty, format!("insertvalue {whole}, {part}, {index}"))
                 })
             }
         };
-        let inlining = match body.placement {
-            Placement::Inlined => "alwaysinline",
-            Placement::Hinted => "inlinehint",
-            _ => "noinline",
-        };
+        if self
+            .goes_through_memory(body.function.parameters.iter().map(|one| one.ty).chain(results))
+        {
+            return self.function_through_memory((name, inlining), (&parameters, &ty), compute);
+        }
+        let returned = compute(&mut self, &parameters);
         self.finish_internal(name, &parameters, &returned, inlining)
+    }
+
+    /// Calls such a function, whose parameters and `results` have these types.
+    fn call_body(
+        &mut self,
+        name: &str,
+        (types, results): (Vec<Type>, &[Type]),
+        arguments: &[Typed],
+    ) -> Vec<Typed> {
+        if !self.goes_through_memory(types.into_iter().chain(results.iter().copied())) {
+            return self.call(name, results, arguments);
+        }
+        let returned = self.call_through_memory(name, arguments, &aggregate(results));
+        self.parts(returned, results)
     }
 
     /// The results of `body` for these arguments, from its statements here or from a call.
     pub(super) fn run(&mut self, body: &'a Body, arguments: &[Typed]) -> Vec<Typed> {
         match body.placement {
             Placement::InExports => self.in_place(body, arguments),
-            _ => self.call(&body.function.name, &result_types(body), arguments),
+            _ => {
+                let types = body.function.parameters.iter().map(|one| one.ty).collect();
+                self.call_body(&body.function.name, (types, &result_types(body)), arguments)
+            }
         }
     }
 
@@ -89,7 +117,10 @@ impl<'a> Writer<'_, 'a> {
                     let types: Vec<_> = results.iter().map(|result| result.ty).collect();
                     let values = match self.primitive(function, arguments) {
                         Some(value) => vec![value],
-                        None => self.call(function, &types, &self.operands(arguments)),
+                        None => {
+                            let passed = arguments.iter().map(|one| one.ty()).collect();
+                            self.call_body(function, (passed, &types), &self.operands(arguments))
+                        }
                     };
                     self.define(results, values);
                     continue;

@@ -55,6 +55,8 @@ impl<'a> Writer<'_, 'a> {
             None => self.send_back(result, overload.result(), &mut parameters),
         };
 
+        self.refuse_unless_inlined(overload);
+
         // SPIR-V's translators and AMD's optimizer replace a call to a builtin's name with their own
         // code, unless it has been inlined or is marked as no builtin.
         let attributes = format!("alwaysinline nobuiltin{}", self.dialect.returning());

@@ -9,6 +9,7 @@ mod hosted;
 mod libm;
 mod lookup;
 mod memory;
+mod mismatch;
 mod operation;
 mod routine;
 mod scalable;
@@ -138,9 +139,10 @@ impl<'a> Unit<'a> {
 
 /// A CPU's library says which instructions it counts on. A GPU's suits later ones too.
 fn common_attributes(machine: &Machine) -> String {
-    let cpu = machine.cpu.as_ref().filter(|_| machine.family.is_cpu()).map(|cpu| {
-        format!(r#" "target-cpu"="{cpu}" "target-features"="{}""#, machine.features.join(","))
-    });
+    let cpu =
+        machine.cpu.as_ref().filter(|_| machine.family.is_cpu()).map(|cpu| {
+            format!(r#" "target-cpu"="{cpu}" "target-features"="{}""#, machine.features())
+        });
     let flushing =
         if machine.ftz { r#" "denormal-fp-math-f32"="preserve-sign,preserve-sign""# } else { "" };
     format!("attributes #0 = {{ nounwind{flushing}{} }}", cpu.unwrap_or_default())

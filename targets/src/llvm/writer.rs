@@ -28,6 +28,8 @@ pub struct Writer<'u, 'a> {
     pub(super) parameters: Vec<(Formal, Typed)>,
     /// Instructions with named results that must come first.
     pub prologue: BTreeSet<String>,
+    /// The data that goes before its code, after a space.
+    pub(super) prefix: String,
     /// Whether it involves other work-items.
     pub(super) convergent: bool,
     pub(super) lines: Vec<String>,
@@ -51,6 +53,7 @@ impl<'u, 'a> Writer<'u, 'a> {
             block,
             parameters,
             prologue,
+            prefix: String::new(),
             convergent,
             lines,
             results,
@@ -159,6 +162,11 @@ impl<'u, 'a> Writer<'u, 'a> {
             call += &super::variants::attribute(self, body);
         }
         let returned = self.value(ty, call);
+        self.parts(returned, results)
+    }
+
+    /// Each of the `results` that a function has `returned`.
+    pub(super) fn parts(&mut self, returned: Typed, results: &[Type]) -> Vec<Typed> {
         if results.len() == 1 {
             return vec![returned];
         }
@@ -246,7 +254,8 @@ impl<'u, 'a> Writer<'u, 'a> {
         let prologue: String = self.prologue.iter().map(|line| format!("  {line}\n")).collect();
         let (convention, text) = (self.machine.family.convention, self.lines.concat());
         format!(
-            "\ndefine {linkage}{convention}{signature} {attributes} #0 {{\nentry:\n{prologue}{text}}}\n"
+            "\ndefine {linkage}{convention}{signature} {attributes} #0{} {{\nentry:\n{prologue}{text}}}\n",
+            self.prefix
         )
     }
 

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 use super::verdict::{Call, Outcome};
 use super::{ROOT, inputs, is_new_in_c23};
-use crate::support::{CLANGS, quietly, run, text, toolchain, tries_everything};
+use crate::support::{clangs, quietly, recent, run, text, toolchain, tries_everything};
 
 const MODES: [&str; 4] = ["to nearest", "downward", "upward", "toward zero"];
 
@@ -157,7 +157,7 @@ impl Bench {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn every_function_conforms_with_and_without_fma() {
-    let bench = Bench::new(toolchain(19, "x86_64-linux-gnu", None), "libours.so");
+    let bench = Bench::new(toolchain(recent(), "x86_64-linux-gnu", None), "libours.so");
     bench.conforms("", 6000);
     bench.conforms("qemu-x86_64 -cpu Nehalem", 200);
 }
@@ -167,7 +167,7 @@ fn every_function_conforms_with_and_without_fma() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn so_does_each_tier_where_nothing_is_optimized() {
-    for (tier, version) in Tier::all().zip(CLANGS) {
+    for (tier, version) in Tier::all().zip(clangs()) {
         let toolchain = toolchain(version, "x86_64-linux-gnu", None).with_tier(tier);
         let bench = Bench::new(toolchain, "ours.bc");
         let mut clang = bench.toolchain.command();

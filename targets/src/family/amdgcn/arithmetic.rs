@@ -3,6 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Estimate, Op, Primitive, Scalar};
 
+use super::{for_generations, generation};
 use crate::llvm::{PURE, Step, Typed, Writer, element, suffix};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
@@ -22,7 +23,7 @@ pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
 
 fn apply(writer: &mut Writer, op: Op, operands: &[Operand], ty: Type) -> Option<Typed> {
     // The first generation cannot tell whether it has scaled a double.
-    let is_first = writer.machine.cpu().is_some_and(|cpu| cpu.starts_with("gfx6"));
+    let is_first = generation(writer.machine) == Some(6);
     match op {
         Op::Estimate(function) => {
             let (name, x) = (estimate(function, writer.machine.llvm), writer.operands(operands));
@@ -97,7 +98,11 @@ fn quotient(writer: &mut Writer, operands: &[Typed], scalar: Scalar) -> Typed {
     let [divisor, dividend] =
         [&below, &above].map(|scaled| writer.value(&name, format!("extractvalue {scaled}, 0")));
     let was_scaled = writer.value("i1", format!("extractvalue {above}, 1"));
-    let negated = writer.value(&name, format!("fneg {divisor}"));
+    let mut negated = writer.value(&name, format!("fneg {divisor}"));
+    if scalar == Scalar::Double && generation(writer.machine).is_none() {
+        let refusal = for_generations("== 6", r".error \22oxclc: build the library with this --cpu\22");
+        negated = writer.value(&name, format!(r#"call {name} asm "{refusal}", "=v,0"({negated}) {PURE}"#));
+    }
 
     // One of Newton's steps refines the estimate for a float's quotient, and two that for a double's.
     let fma = |writer: &mut Writer, operands: [&Typed; 3]| call(writer, "fma", &name, &operands);

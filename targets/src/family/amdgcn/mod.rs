@@ -2,18 +2,19 @@
 
 mod arithmetic;
 mod effects;
+mod launch;
 mod shuffle;
 
 use gentype::{Ability, Scalar};
 
-use super::{Code, Family, Guard, Kind, Runtime, Spaces, granted, with_cpu};
+use super::{Code, Family, Guard, Kind, Runtime, Spaces, granted, starts_with_any, with_cpu};
 use crate::{AddressSpace, KernelTraits, Machine, Shipped, abi};
 
 pub static FAMILIES: &[&Family] = &[&AMDGCN];
 
 pub static AMDGCN: Family = Family {
     names: &["amdgcn"],
-    aliases: &[],
+    aliases: &["amdgpu", "amdgpu*"],
     foreign_systems: "",
     kind: Kind::Gpu(&Runtime {
         effect: |writer, effect, ty| writer.on_amdgcn(effect, ty),
@@ -26,6 +27,7 @@ pub static AMDGCN: Family = Family {
     shipped: &[Shipped::new("amdgcn-amd-amdhsa").at("amdgcn-amd-amdhsa.bc").embedded("AMDGCN")],
     // For a bare triple, clang 15 would run the host's assembler.
     cpu_options: |cpu, _| with_cpu("-mcpu", cpu, &["-nogpulib", "-fintegrated-as"]),
+    is_its_cpu: |cpu| generation_of(cpu).is_some(),
     kernel_options,
     implied_features: |_| Some(""),
     // Its `printf` needs them.
@@ -51,6 +53,7 @@ pub static AMDGCN: Family = Family {
     },
     argument: abi::whole,
     result: abi::whole,
+    passing_varies: |_| false,
     most_alignment: |_| usize::MAX,
     address_bits: |_| 64,
     spaces: Spaces::Numbered {
@@ -89,10 +92,30 @@ fn stated_version(machine: &Machine) -> Option<u32> {
     machine.flag("amdhsa_code_object_version").or(machine.flag("amdgpu_code_object_version"))
 }
 
-/// The 9 of `gfx90a`, and the 10 of `gfx1030` and `gfx10-3-generic`.
+/// The generation of the machine's GPU, which its triple may give instead: 9 for `amdgpu9.0a`.
 fn generation(machine: &Machine) -> Option<u32> {
-    let number = machine.cpu()?.strip_prefix("gfx")?;
+    let of_triple = || machine.triple().strip_prefix("amdgpu")?.split(['.', '-']).next()?.parse().ok();
+    machine.cpu().and_then(generation_of).or_else(of_triple)
+}
+
+/// The 9 of `gfx90a`, and the 10 of `gfx1030` and `gfx10-3-generic`.
+fn generation_of(cpu: &str) -> Option<u32> {
+    const OLD_NAMES: [(u32, &str); 3] = [
+        (6, "tahiti pitcairn verde oland hainan"),
+        (7, "kaveri hawaii kabini mullins bonaire"),
+        (8, "carrizo iceland tonga fiji polaris stoney"),
+    ];
+    let Some(number) = cpu.strip_prefix("gfx") else {
+        return OLD_NAMES.iter().find(|(_, names)| starts_with_any(cpu, names)).map(|old| old.0);
+    };
     number.get(..if number.starts_with('1') { 2 } else { 1 })?.parse().ok()
+}
+
+/// Assembly that is no code, but that has these `lines` for a GPU whose generation meets a
+/// `condition`. The assembler names that number in one way for HSA, and in another elsewhere.
+fn for_generations(condition: &str, lines: &str) -> String {
+    let test = |symbol| format!(r".ifdef {symbol}\0A.if {symbol} {condition}\0A{lines}\0A.endif\0A.endif");
+    [".amdgcn.gfx_generation_number", ".option.machine_version_major"].map(test).join(r"\0A")
 }
 
 /// Whether its waves have 32 lanes, as they do by default from gfx10 on.

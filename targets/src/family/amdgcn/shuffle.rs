@@ -3,16 +3,13 @@
 //! `ds_bpermute_b32` does that from gfx8 on. But gfx10 and gfx11 run it on each half of a wave of
 //! 64 as if that were a wave of 32, so there the words of the other half come one by one.
 
-use super::{generation, has_narrow_waves};
+use super::{for_generations, generation, has_narrow_waves};
 use crate::llvm::{PURE, Typed, Writer};
 
-/// No code, but for those two generations it stops the assembler unless waves have 32 lanes. That
-/// then prints the line with its comment.
-const REFUSAL: &str = ".ifdef .amdgcn.gfx_generation_number\\0A\
-    .if .amdgcn.gfx_generation_number / 2 == 5\\0A.pushsection .oxclc,\\22e\\22\\0A\
-    v_cmp_f_u32_e32 vcc_lo, 0, v0 \
-    ; oxclc: for -mwavefrontsize64, build the library with that option and this --cpu\\0A\
-    .popsection\\0A.endif\\0A.endif";
+/// An instruction that only waves of 32 have, in a section that is thrown away. The assembler
+/// prints the line that it refuses, with its comment.
+const NARROW: &str = ".pushsection .oxclc,\\22e\\22\\0Av_cmp_f_u32_e32 vcc_lo, 0, v0 \
+    ; oxclc: for -mwavefrontsize64, build the library with that option and this --cpu\\0A.popsection";
 
 impl Writer<'_, '_> {
     pub(super) fn amdgcn_shuffle(&mut self, value: Typed, source: Typed) -> Typed {
@@ -22,14 +19,16 @@ impl Writer<'_, '_> {
         }
         let byte = self.binary("shl", &source, &Typed::word(2));
         let near = self.intrinsic("amdgcn.ds.bpermute", "i32", &[byte, value.clone()]);
-        if !matches!(generation, None | Some(10 | 11)) {
+        let has_halves = matches!(generation, Some(10 | 11));
+        if !has_halves && generation.is_some() && self.machine.matched {
             return near;
         }
         let size = self.intrinsic("amdgcn.wavefrontsize", "i32", &[]);
         let is_wide = self.value("i1", format!("icmp eq {size}, 64"));
         // Before release 20 the size is known too late to rid narrow waves of a loop.
-        if generation.is_none() || has_narrow_waves(self.machine) && self.machine.llvm < 20 {
-            let code = format!(r#"call i32 asm "{REFUSAL}", "=v,0"({near}) {PURE}"#);
+        if !has_halves || has_narrow_waves(self.machine) && self.machine.llvm < 20 {
+            let refusal = for_generations("/ 2 == 5", NARROW);
+            let code = format!(r#"call i32 asm "{refusal}", "=v,0"({near}) {PURE}"#);
             let checked = self.value("i32", code);
             return self.select(&is_wide, &checked, &near);
         }

@@ -100,8 +100,47 @@ impl Writer<'_, '_> {
         self.widened(value)
     }
 
-    /// CUDA launches whole groups, without an offset, and does not say along how many axes.
+    /// NVIDIA's OpenCL driver may cut a range into several launches, and says where each one lies
+    /// in the registers `%envreg`, as its own compiler reads them. Where CUDA has launched the kernel
+    /// instead, that for the number of axes is 0.
     fn nvptx_query(&mut self, query: Query) -> Typed {
+        const FIRST_GROUP: usize = 0;
+        const FIRST_ITEM: usize = 3;
+        const GROUPS: usize = 6;
+        const DIMENSIONS: usize = 9;
+        let in_cuda = self.cuda_query(query);
+        if !self.machine.triple().contains("nvidiacl") && !self.machine.triple().contains("nvcl") {
+            return in_cuda;
+        }
+        let mut given = |number: usize| self.register(&format!("envreg{number}"));
+        let in_opencl = match query {
+            Query::GroupId(axis) => {
+                let first = given(FIRST_GROUP + axis);
+                self.binary("add", &first, &in_cuda)
+            }
+            Query::GroupCount(axis) => given(GROUPS + axis),
+            Query::GlobalSize(axis) => {
+                let (count, size) = (given(GROUPS + axis), self.cuda_query(Query::LocalSize(axis)));
+                self.binary("mul", &count, &size)
+            }
+            Query::GlobalOffset(axis) => {
+                let (item, group) = (given(FIRST_ITEM + axis), given(FIRST_GROUP + axis));
+                let size = self.cuda_query(Query::LocalSize(axis));
+                let before = self.binary("mul", &group, &size);
+                let offset = self.binary("sub", &item, &before);
+                // The registers have only the low half.
+                self.binary("and", &offset, &Typed::new("i64", u32::MAX.to_string()))
+            }
+            Query::Dimensions => given(DIMENSIONS),
+            _ => return in_cuda,
+        };
+        let axes = self.register(&format!("envreg{DIMENSIONS}"));
+        let is_opencl = self.value("i1", format!("icmp ne {axes}, 0"));
+        self.select(&is_opencl, &in_opencl, &in_cuda)
+    }
+
+    /// CUDA launches whole groups, without an offset, and does not say along how many axes.
+    fn cuda_query(&mut self, query: Query) -> Typed {
         let mut along = |name: &str, axis: usize| self.register(&format!("{name}.{}", AXES[axis]));
         match query {
             Query::LocalId(axis) => along("tid", axis),
@@ -114,7 +153,7 @@ impl Writer<'_, '_> {
             }
             Query::GlobalOffset(_) => Typed::new("i64", "0"),
             Query::Dimensions => (1..3).fold(Typed::new("i64", "1"), |fewer, axis| {
-                let size = self.nvptx_query(Query::GlobalSize(axis));
+                let size = self.cuda_query(Query::GlobalSize(axis));
                 let used = self.value("i1", format!("icmp ugt {size}, 1"));
                 self.value("i64", format!("select {used}, i64 {}, {fewer}", axis + 1))
             }),

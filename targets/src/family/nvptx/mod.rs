@@ -30,6 +30,7 @@ pub static NVPTX64: Family = Family {
         Shipped::new("nvptx64-nvidia-cuda").embedded("NVPTX64"),
     ],
     cpu_options,
+    is_its_cpu: |cpu| sm_number(cpu).is_some(),
     kernel_options: |_, _| Vec::new(),
     implied_features: |_| Some(""),
     typed_in_15: false,
@@ -52,6 +53,7 @@ pub static NVPTX64: Family = Family {
     },
     argument: abi::whole,
     result: abi::whole,
+    passing_varies: |_| false,
     most_alignment: |_| usize::MAX,
     address_bits: |_| 64,
     spaces: Spaces::Numbered {
