@@ -1,6 +1,6 @@
 """oxclc's stand-ins for NVIDIA's libdevice and AMD's OCML: within 1 ULP, and the same bits.
 
-`oxclc exec -- python3 model.py` gives them to Triton and Numba with no change to the script. For
+`oxclc exec -- python3 model.py` gives them to Triton, PyTorch, Numba, JAX and TVM. For
 one Triton kernel, pass `extern_libs={"libdevice": libdevice_path()}` on NVIDIA's GPUs, and
 `extern_libs={"__oc": ocml_path()}` on AMD's.
 """

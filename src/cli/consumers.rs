@@ -11,7 +11,7 @@ use super::exec::cache_folder;
 
 /// Prints the name and the version of each of Python's packages that is a consumer.
 const PACKAGES: &str = "from importlib.metadata import distributions
-for name in 'triton', 'numba-cuda', 'numba':
+for name in 'triton', 'numba-cuda', 'numba', 'torch', 'jax', 'apache-tvm':
     print(*[f'{name} {found.version}' for found in distributions(name=name)][:1])";
 
 pub fn describe(out: &mut impl Write) -> Outcome {
@@ -22,7 +22,11 @@ pub fn describe(out: &mut impl Write) -> Outcome {
     let Kits { ptxas, ockl, .. } = Kits::find(&cache_folder()?);
     let shown = |file: Option<PathBuf>| file.map(|file| format!("with {}", file.display()));
     for (consumer, found, lack) in [
-        ("Python", (!packages.is_empty()).then_some(packages), "python3 has no Triton or Numba"),
+        (
+            "Python",
+            (!packages.is_empty()).then_some(packages),
+            "python3 has no Triton, Numba, JAX or TVM",
+        ),
         ("clang's CUDA", shown(ptxas), "no ptxas on the PATH or in /usr/local/cuda"),
         ("clang's HIP", shown(ockl), "no ockl.bc in HIP_DEVICE_LIB_PATH, ROCM_PATH or /opt/rocm"),
     ] {

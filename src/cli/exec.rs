@@ -15,6 +15,11 @@ use oxclc::{Error, Tier, cache};
 use super::machine::tiers;
 use super::{Outcome, child};
 
+const NO_LAYER: &str = "the program never loaded the layer, so no OpenCL kernel had our builtins: it \
+    makes no OpenCL call, or its loader heeds neither OPENCL_LAYERS nor OCL_ICD_FILENAMES";
+const NO_KERNEL: &str = "Nor was Triton, PyTorch, Numba, JAX or TVM seen to compile a GPU's kernel \
+    with our library: NVRTC has NVIDIA's built in, and Python's -I, -E and -S shut out our adapters";
+
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Way {
     /// As source before each program's own, on every runtime
@@ -99,8 +104,9 @@ impl Options {
         cache::remove_stale(&cache);
         let witness = scratch.path().join("loaded");
         layer.apply(&mut command, settings, &witness);
-        // Unless OpenCL is asked for, a program that has loaded Triton or Numba need not use it.
-        if self.via.is_none() && self.icd.is_none() {
+        // Unless OpenCL is asked for, a kernel of one of Python's consumers will do.
+        let wants_opencl = self.via.is_some() || self.icd.is_some();
+        if !wants_opencl {
             StandIns::watch(&mut command, &witness);
         }
 
@@ -111,11 +117,9 @@ impl Options {
         };
         let problem = match Layer::refusals(&witness) {
             Some(0) => None,
-            Some(_) => Some("a build was refused, since it could not have our builtins"),
-            None => Some(
-                "the program never loaded the layer, so no OpenCL kernel had our builtins: it makes no \
-                 OpenCL call, or its loader heeds neither OPENCL_LAYERS nor OCL_ICD_FILENAMES",
-            ),
+            Some(_) => Some("a build was refused, since it could not have our builtins".into()),
+            None if wants_opencl => Some(NO_LAYER.into()),
+            None => Some(format!("{NO_LAYER}. {NO_KERNEL}")),
         };
         drop(scratch);
         match problem {

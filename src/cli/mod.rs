@@ -91,7 +91,7 @@ pub enum Command {
     /// Only available on Linux
     #[cfg(not(target_os = "linux"))]
     Exec(absent::Arguments),
-    /// Print the shell's settings that point Triton, Numba and clang at our libdevice and OCML
+    /// Print the shell's settings that point clang and Python's GPU compilers at our libdevice and OCML
     #[command(after_help = "Example: oxclc env >oxclc.sh && . ./oxclc.sh")]
     #[cfg(target_os = "linux")]
     Env(exec::Settings),

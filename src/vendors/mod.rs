@@ -1,4 +1,4 @@
-//! Running unchanged programs of Triton, Numba, CUDA and HIP with our libdevice and OCML.
+//! Running unchanged programs of CUDA, HIP and Python's GPU compilers with our libdevice and OCML.
 
 mod kits;
 
@@ -14,13 +14,19 @@ use crate::layer::hash;
 use crate::{Api, Error, Machine, Result, Tier, build_portable, cache};
 
 const LIBDEVICE: &str = "cuda/nvvm/libdevice/libdevice.10.bc";
+const TRITONS_OCML: &str = "python/ocml.bc";
 /// Each file, and the oldest LLVM that reads it. Triton never asks for fast-math, so its OCML does
 /// without the guards that a clang before 22 needs.
-const LIBRARIES: [(&str, Api, u32); 3] = [
-    (LIBDEVICE, Api::Libdevice, 7),
-    ("hip/ocml.bc", Api::Ocml, 15),
-    ("python/ocml.bc", Api::Ocml, 22),
+const LIBRARIES: [(&str, Api, u32); 3] =
+    [(LIBDEVICE, Api::Libdevice, 7), ("hip/ocml.bc", Api::Ocml, 15), (TRITONS_OCML, Api::Ocml, 22)];
+
+/// The modules for Python. The one that it runs by itself imports the other, so it is written last.
+const HOOKS: [(&str, &[u8]); 2] = [
+    ("python/oxclc_adapters.py", include_bytes!("oxclc_adapters.py")),
+    ("python/sitecustomize.py", include_bytes!("sitecustomize.py")),
 ];
+/// How a tag begins.
+const TAG: &str = "oxclc-";
 
 /// A folder of the cache with those libraries, and the variables that lead to them.
 #[derive(Clone, Debug)]
@@ -51,11 +57,19 @@ impl StandIns {
                 build_portable(&machine.with_tier(tier), &folder.join(name))?;
             }
         }
-        let hooks = folder.join("python/sitecustomize.py");
-        if !hooks.exists() {
-            publish(include_bytes!("sitecustomize.py"), &hooks)?;
+        let tag = tag(&folder, tier)?;
+        for (name, text) in HOOKS {
+            if !folder.join(name).exists() {
+                publish(text, &folder.join(name))?;
+            }
         }
 
+        let tagged = |name| {
+            let before = env::var_os(name).unwrap_or_default();
+            let before = before.to_string_lossy();
+            let users = before.rsplit_once(&format!("+{TAG}")).map_or(&*before, |parts| parts.0);
+            (name, format!("{users}+{tag}").into())
+        };
         let first_in = |name, own: &str| -> Result<_> {
             let others = env::var_os(name).filter(|list| !list.is_empty());
             let others = others.iter().flat_map(env::split_paths);
@@ -67,8 +81,9 @@ impl StandIns {
         let mut variables = vec![
             ("TRITON_LIBDEVICE_PATH", folder.join(LIBDEVICE).into()),
             first_in("PYTHONPATH", "python")?,
-            // Numba's cache of kernels does not tell one libdevice from another.
-            ("NUMBA_CACHE_DIR", folder.join("numba").into()),
+            // Each is a part of its cache's keys, which do not tell one library from another.
+            tagged("TORCH_COMPILE_CACHE_KEY_TAG"),
+            tagged("CCACHE_NAMESPACE"),
         ];
         if let Some(ptxas) = ptxas {
             kits::copy_cuda(&ptxas, &folder.join("cuda"))?;
@@ -91,8 +106,21 @@ impl StandIns {
         self.variables.clone()
     }
 
-    /// Makes `command` create the file `witness` when it loads Triton or Numba's CUDA.
+    /// Makes `command` create the file `witness` when one of Python's consumers compiles a kernel
+    /// with our library, or takes such a kernel from its cache.
     pub fn watch<'a>(command: &'a mut Command, witness: &Path) -> &'a mut Command {
         command.env("OXCLC_PYTHON_WITNESS", witness)
     }
+}
+
+/// A word for the keys of others' caches, which differs whenever the libraries in `folder` do. It is
+/// the same on every machine, since such a cache may be shared.
+fn tag(folder: &Path, tier: Tier) -> Result<String> {
+    let read = |name| fs::read(folder.join(name)).map_err(Error::file(&folder.join(name)));
+    if !folder.join("tag").exists() {
+        let libraries = [read(LIBDEVICE)?, read(TRITONS_OCML)?].concat();
+        let tag = format!("{TAG}{}-{}", tier.name(), hash(&libraries));
+        publish(tag.as_bytes(), &folder.join("tag"))?;
+    }
+    Ok(String::from_utf8_lossy(&read("tag")?).into())
 }

@@ -1,8 +1,6 @@
-"""Gives oxclc's libraries to the two consumers that no variable reaches, as they are imported.
+"""Adapts each module that `oxclc_adapters` lists, as it is imported.
 
-Triton's AMD back end overwrites the `ocml` entry of `extern_libs`, and Numba prefers the libdevice
-of a wheel or of conda to that of `CUDA_HOME`. Python runs this file at its start, since it is first
-in `PYTHONPATH`.
+Python runs this file at its start, since it is first in `PYTHONPATH`.
 """
 
 from __future__ import annotations
@@ -13,30 +11,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 
-HERE = os.path.dirname(os.path.abspath(__file__))
-OCML = os.path.join(HERE, "ocml.bc")
-LIBDEVICE = os.path.join(os.path.dirname(HERE), "cuda/nvvm/libdevice/libdevice.10.bc")
-
-
-def adapt_triton(compiler: ModuleType) -> None:
-    """Triton links, in order, each library whose key is part of the name of a missing function."""
-    original = compiler.HIPOptions.__post_init__
-
-    def with_ours_first(options: object) -> None:
-        fields = vars(options)
-        fields["extern_libs"] = {"__oc": OCML, **dict(fields["extern_libs"] or ())}
-        original(options)
-
-    compiler.HIPOptions.__post_init__ = with_ours_first
-
-
-def adapt_numba(libs: ModuleType) -> None:
-    # It fails, and does not go on with NVIDIA's file, if Numba has renamed the function.
-    del vars(libs)["get_libdevice"]
-    vars(libs)["get_libdevice"] = lambda: LIBDEVICE
-
-
-ADAPTERS = {"triton.backends.amd.compiler": adapt_triton, "numba.cuda.cudadrv.libs": adapt_numba}
+from oxclc_adapters import ADAPTERS
 
 
 class Finder:
@@ -58,17 +33,19 @@ class Finder:
         def run_and_adapt(module: ModuleType) -> None:
             run(module)
             adapt(module)
-            witness = os.environ.get("OXCLC_PYTHON_WITNESS", "")
-            if os.path.isdir(os.path.dirname(witness)):
-                open(witness, "a").close()
 
         vars(spec.loader)["exec_module"] = run_and_adapt
         return spec
 
 
+def is_oxclcs(folder: str) -> bool:
+    """Whether it is this file's folder, or the like in another cache."""
+    return all(os.path.exists(os.path.join(folder, name)) for name in ("ocml.bc", "../origin"))
+
+
 def run_the_hidden_one() -> None:
     """Runs the `sitecustomize` that Python would have found without this one."""
-    others = [folder for folder in sys.path if os.path.abspath(folder) != HERE]
+    others = [folder for folder in sys.path if not is_oxclcs(folder)]
     spec = PathFinder.find_spec(__name__, others)
     if spec is not None and spec.loader is not None:
         spec.loader.exec_module(module_from_spec(spec))

@@ -194,7 +194,7 @@ fn exec_and_env_lead_clang_and_python_to_ours_where_there_is_no_opencl() {
     fs::create_dir(home.path("own")).unwrap();
     fs::write(home.path("own/sitecustomize.py"), "print('own')").unwrap();
     let python = "PYTHONPATH=own oxclc exec -- python3 -c \
-        'import os, sitecustomize as ours; print(os.path.samefile(ours.LIBDEVICE, \
+        'import os, oxclc_adapters as ours; print(os.path.samefile(ours.LIBDEVICE, \
         os.environ[\"TRITON_LIBDEVICE_PATH\"]), os.path.exists(ours.OCML))'";
     assert_eq!(text(&run(&mut home.shell(python)).stdout), "own\nTrue True\n");
 
@@ -202,4 +202,78 @@ fn exec_and_env_lead_clang_and_python_to_ours_where_there_is_no_opencl() {
     for line in ["clang's CUDA: with /", "/bin/ptxas\n", "clang's HIP: with /", "  Python: "] {
         assert!(report.contains(line), "{report}");
     }
+}
+
+impl Home {
+    /// Whether `exec --require` passes a `program`. Without that option it must warn just if not.
+    pub fn counts(&self, program: &str) -> bool {
+        let script = format!("oxclc exec -- {program}; echo; oxclc exec --require -- {program}");
+        // With the system's OpenCL runtimes.
+        let output = run(self.shell(&script).env_remove("OCL_ICD_VENDORS"));
+        let (counts, complaints) = (output.status.success(), text(&output.stderr));
+        for kind in ["warning", "error"] {
+            let start = format!("oxclc: {kind}: the program never loaded the layer");
+            let line = complaints.lines().find(|line| line.starts_with(&start));
+            let names_causes = |line: &str| line.contains("NVRTC") && line.contains("-I, -E");
+            assert_eq!(line.map(names_causes), (!counts).then_some(true), "{complaints}");
+        }
+        assert!(!complaints.contains("Traceback"), "{complaints}");
+        counts
+    }
+}
+
+#[test]
+fn the_tags_of_caches_follow_the_libraries_and_keep_the_users_own() {
+    let home = Home::new(&[]);
+    let script = r#"show() { echo "$TORCH_COMPILE_CACHE_KEY_TAG $CCACHE_NAMESPACE $XLA_FLAGS"; }
+        eval "$(oxclc env)"; show
+        eval "$(oxclc env --accuracy spec)"; show
+        eval "$(XDG_CACHE_HOME=$PWD/other oxclc env)"; show
+        python3 -c 'import oxclc_adapters as ours; print(ours.tagged("key"))'"#;
+    let mut shell = home.shell(script);
+    shell.envs([("TORCH_COMPILE_CACHE_KEY_TAG", "a+b"), ("XLA_FLAGS", "--xla_own")]);
+    let output = quietly(shell.env_remove("CCACHE_NAMESPACE"));
+    let [precise, spec, again, key] = Vec::from_iter(output.lines()).try_into().unwrap();
+    let tag = key.strip_prefix("key-").unwrap();
+    assert_eq!([precise, again], [&format!("a+b+{tag} +{tag} --xla_own"); 2]);
+    let digest = tag.strip_prefix("oxclc-precise-").unwrap();
+    assert!(spec.starts_with("a+b+oxclc-spec-") && !spec.contains(digest), "{spec}");
+}
+
+/// `frameworks.rs` has the real one.
+#[test]
+fn a_kernel_counts_and_an_import_does_not() {
+    let home = Home::new(&[]);
+    let folder = home.path("numba/cuda/cudadrv");
+    fs::create_dir_all(&folder).unwrap();
+    let model = "class CompilationUnit:\n def compile(self, is_valid):\n  assert is_valid";
+    fs::write(folder.join("nvvm.py"), model).unwrap();
+    fs::write(home.path("numba/__init__.py"), "").unwrap();
+    let counts = |options: &str, call: &str| {
+        let start = "import sys; sys.path.insert(0, \".\"); from numba.cuda.cudadrv import nvvm";
+        let call = format!("try: nvvm.CompilationUnit(){call}\nexcept AssertionError: pass");
+        home.counts(&format!("python3 {options} -c '{start}\n{call}'"))
+    };
+    assert!(counts("", ".compile(True)"));
+    assert!(!counts("", "") && !counts("", ".compile(False)") && !counts("-I", ".compile(True)"));
+
+    // It cannot be given our library, and so must not go on with NVIDIA's.
+    fs::write(folder.join("libs.py"), "").unwrap();
+    let output = run(&mut home.shell("oxclc exec -- python3 -c 'import numba.cuda.cudadrv.libs'"));
+    assert!(!output.status.success() && text(&output.stderr).contains("get_libdevice"));
+}
+
+#[test]
+fn the_kit_for_xla_has_our_library_and_the_users_programs() {
+    let script = r#"eval "$(oxclc env)"; mkdir -p 'own kit/bin'; touch 'own kit/bin/ptxas'
+        like() { python3 -c 'import sys, oxclc_adapters as a; print(a.kit_like(sys.argv[1]))' "$1"; }
+        for kit in 'own kit' absent 'own kit'; do
+            cmp "$(like "$kit")/nvvm/libdevice/libdevice.10.bc" "$TRITON_LIBDEVICE_PATH"
+        done
+        [[ $(like 'own kit')/bin/ptxas -ef 'own kit/bin/ptxas' && ! -e $(like absent)/bin ]]
+        # As where the cache is only read.
+        kit=$(TMPDIR=$PWD python3 -c 'import oxclc_adapters as a
+a.os.access = lambda *_: False; print(a.kit_like("/usr"))')
+        [[ $kit == "$PWD"/oxclc-* && $kit/nvvm -ef $(like absent)/nvvm ]]"#;
+    quietly(&mut Home::new(&[]).shell(script));
 }
