@@ -46,9 +46,13 @@ fi
 
 # The consumers of libdevice and OCML, and the builder of the wheel.
 if [[ $goal == test-all ]]; then
-  virtual_environment python "$root/tests/requirements.txt" "Triton, Numba and CUDA"
+  virtual_environment python "$root/tests/requirements.txt" "Triton, Numba, JAX, TVM and CUDA"
   if [[ ! -d hip ]] && ! { apt-get download -qq libamdhip64-dev && dpkg-deb -x libamdhip64-dev_*.deb hip; }; then
     left_out "HIP's headers, which are Debian's libamdhip64-dev"
+  fi
+  if [[ ! -d mlir ]] && ! { apt-get download -qq libmlir-22 mlir-22-tools &&
+    dpkg-deb -x libmlir-22_*.deb mlir && dpkg-deb -x mlir-22-tools_*.deb mlir; }; then
+    left_out "MLIR, which is Debian's mlir-22-tools"
   fi
 fi
 
@@ -60,6 +64,8 @@ unpacked() {
 specifications=(intel-opencl-rt 'pocl-cpu>=7' cuda-nvcc-tools pyopencl rocm-device-libs clang-23)
 [[ $goal == lint ]] && specifications=(pyopencl)
 [[ $goal == programs ]] && specifications=(intel-opencl-rt 'pocl-cpu>=7')
+# PyPI's PyTorch would bring gigabytes of CUDA's libraries.
+[[ $goal == test-all ]] && specifications+=(ccache 'pytorch=2.13.0=cpu_generic_py311*')
 [[ $goal == bench ]] && specifications+=(sleef)
 [[ $goal == oldest-rust ]] && specifications=("rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' ../../Cargo.toml)")
 [[ $goal == hosts ]] && specifications=(rust-std-aarch64-apple-darwin)
@@ -79,6 +85,10 @@ for specification in "${specifications[@]}"; do
     left_out "conda-forge's $package, which micromamba could not install"
   fi
 done
+if [[ $goal == test-all ]] && unpacked pytorch; then
+  pytorch/bin/python -m pip install -q --root-user-action ignore "$(grep ^triton= "$root/tests/requirements.txt")" ||
+    left_out "Triton for PyTorch, which pip could not install"
+fi
 # Two more OpenCL loaders: CUDA's, which takes no layers, and the one in pyopencl's wheel.
 if [[ $goal == test* && ! -d loaders ]]; then
   if unpacked pyopencl && pyopencl/bin/python -m pip install -q --root-user-action ignore --no-deps --target loaders.new \

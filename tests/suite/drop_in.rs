@@ -29,10 +29,10 @@ const OUTPUTS: [(&str, &str); 6] = [
 ];
 
 /// The folder of Python's packages.
-fn packages() -> Option<PathBuf> {
+pub fn packages() -> Option<PathBuf> {
     if !tries_everything() {
         crate::support::skipped(
-            "Triton, Numba, CUDA, HIP and the wheel, which `make test-all` runs",
+            "the consumers of libdevice and OCML, and the wheel, which `make test-all` runs",
         );
         return None;
     }
@@ -41,23 +41,33 @@ fn packages() -> Option<PathBuf> {
     Some(quietly(Command::new(python).args(["-c", script])).into())
 }
 
-fn home() -> Option<Home> {
+pub fn home() -> Option<Home> {
     let cuda = packages()?.join("nvidia/cu13/bin");
     Some(Home::new(&[peer("python")?.join("bin"), cuda]))
 }
 
 /// The output of a script that must succeed, and in which `oxclc` must not warn.
-fn succeed(shell: &mut Command) -> String {
+pub fn succeed(shell: &mut Command) -> String {
     let output = run(shell.env("TRITON_DEFAULT_FP_FUSION", "1").env("ROOT", ROOT));
     let complaints = text(&output.stderr);
     assert!(output.status.success() && !complaints.contains("oxclc: warning"), "{complaints}");
     text(&output.stdout)
 }
 
-/// Runs the `bash` blocks of the manual's page, after a `prelude`.
+pub const MANUAL: &str = include_str!("../../docs/cuda-hip.md");
+/// A prelude for the vendor's libraries: `exec` only runs the program, and `build` copies NVIDIA's file.
+pub const WITHOUT_US: &str = r#"oxclc() { case $1 in exec) "${@:3}" ;;
+    build) cp "$(dirname "$(command -v nvcc)")/../nvvm/libdevice/libdevice.10.bc" "${!#}" ;; esac; }"#;
+
+/// The `bash` blocks below a heading of the manual.
+pub fn recipe(heading: &str) -> String {
+    let section = after(MANUAL, &format!("\n### {heading}\n")).split("\n#").next().unwrap();
+    section.split("```bash\n").skip(1).map(|block| block.split("```").next().unwrap()).collect()
+}
+
+/// Runs the recipes that have [`OUTPUTS`], after a `prelude`.
 fn follow_the_recipes(prelude: &str) -> Option<Home> {
-    let (home, page) = (home()?, fs::read_to_string(format!("{ROOT}/docs/cuda-hip.md")).unwrap());
-    let blocks = page.split("```bash\n").skip(1).map(|block| block.split("```").next().unwrap());
+    let (home, blocks) = (home()?, ["Triton", "Numba", "nvcc", "clang"].map(recipe));
     // Debian's headers of HIP are older than the removal of this macro.
     let clang =
         r#"clang() { $CLANG -D__AMDGCN_WAVEFRONT_SIZE=64 -Wno-unknown-cuda-version "$@"; }"#;
@@ -67,7 +77,7 @@ fn follow_the_recipes(prelude: &str) -> Option<Home> {
 }
 
 /// Runs the kernel of `ptx` whose name has this `part`. Its last arguments may be Triton's own.
-fn launch(ptx: &str, part: &str, mut arguments: Vec<Argument>, launch: Launch) {
+pub fn launch(ptx: &str, part: &str, mut arguments: Vec<Argument>, launch: Launch) {
     let mut entries = ptx.split(".entry ").skip(1).map(|rest| rest.split_once('(').unwrap());
     let (name, rest) = entries.find(|entry| entry.0.contains(part)).unwrap();
     let count = rest.split_once(')').unwrap().0.matches(".param").count();
@@ -163,11 +173,8 @@ fn size(file: &Path, kernel: &str) -> [usize; 2] {
 /// It leaves the table of the manual in `target/tmp/consumers.md`.
 #[test]
 fn the_recipes_give_each_consumer_our_code() {
-    // With the vendor's libraries: `exec` only runs the program, and `build` copies NVIDIA's file.
-    let without = r#"oxclc() { case $1 in exec) "${@:3}" ;;
-        build) cp "$(dirname "$(command -v nvcc)")/../nvvm/libdevice/libdevice.10.bc" . ;; esac; }"#;
     let (Some(ours), Some(theirs)) =
-        rayon::join(|| follow_the_recipes(""), || follow_the_recipes(without))
+        rayon::join(|| follow_the_recipes(""), || follow_the_recipes(WITHOUT_US))
     else {
         return;
     };

@@ -13,6 +13,7 @@ mod exec;
 mod expressions;
 mod fences;
 mod finite_paths;
+mod frameworks;
 mod generated;
 mod gpu;
 mod includes;
