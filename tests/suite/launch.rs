@@ -172,9 +172,8 @@ fn nvidiacl_follows_a_launch_by_opencl_in_parts_and_one_by_cuda() {
     with_each_clang(|version| {
         let gpu = toolchain(version, "nvptx64--nvidiacl", Some("sm_75"));
         let ptx = Kernel::new(WHERE).link(&gpu, ["k.cl", "k.ptx"], "").unwrap();
-        let ptx = std::env::var("THEIRS").map_or(ptx, |path| fs::read_to_string(path).unwrap());
         let module = Module::new(&ptx, Estimates::Nearest).unwrap();
         assert_eq!(answers(&module, &[part(0, 2), part(2, 3)]), expected(100, 3));
-        assert_eq!(answers(&module, &[(GROUPS, [0; 10])]), expected(0, 2), "cuda");
+        assert_eq!(answers(&module, &[(GROUPS, [0; 10])]), expected(0, 2));
     });
 }

@@ -11,7 +11,7 @@ use oxclc::{Api, Bound, Overload, Scalar, Toolchain};
 use crate::support::{clang, machines, overload, quietly, toolchain};
 
 /// The release that the snapshots were taken with.
-const CLANG: u32 = 19;
+const CLANG: u32 = 22;
 
 /// One overload of each signature shape, at widths that targets pass in different ways.
 const SHAPES: [&str; 13] = [
