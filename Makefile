@@ -65,7 +65,7 @@ programs:
 lint:
 	@bash scripts/setup.sh test
 	cargo fmt --all --check
-	rustfmt --check --edition 2024 targets/src/family/*/mod.rs targets/src/family/*.rs examples/*/src/*.rs examples/*/build.rs benches/*/*/src/*.rs
+	rustfmt --check --edition 2024 examples/*/src/*.rs examples/*/build.rs benches/*/*/src/*.rs
 	cargo clippy --workspace --all-targets --features embed --locked -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh
@@ -147,7 +147,7 @@ reference:
 	cargo run --locked -- list --markdown >target/builtins.md
 	mv target/builtins.md docs/
 
-# Rewrites builtins/src/fit/ from the recipes in fit/.
+# Rewrites builtins/src/fit/ from the recipes in tools/fit/.
 fit:
 	@bash scripts/setup.sh demo
 	cargo run --locked -p oxclc-fit

@@ -76,7 +76,7 @@ mod embed {
         // With bare names, no folder becomes part of the result.
         env::set_current_dir(env::var_os("OUT_DIR").ok_or("cargo names no folder")?)?;
         let mut constants = String::new();
-        for Shipped { constant, triple, cpu, api, .. } in Shipped::all() {
+        for Shipped { constant, triple, cpu, api, .. } in Family::shipped() {
             let is_wanted =
                 |name: &&str| env::var_os(format!("CARGO_FEATURE_EMBED_{name}")).is_some();
             let Some(name) = constant.filter(is_wanted) else { continue };

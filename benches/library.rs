@@ -115,7 +115,7 @@ fn select() -> Outcome {
     ];
     let start = Instant::now();
     let selection =
-        Target::new("amdgcn-amd-amdhsa", "", 19)?.with_cpu("gfx90a", "")?.library_for(symbols);
+        Machine::new("amdgcn-amd-amdhsa", "", 19)?.with_cpu("gfx90a", "")?.library_for(symbols);
     let time = start.elapsed().as_secs_f64() * 1e3;
     println!(
         "\n`library_for` gives the {} lines of IR for {} symbols in {time:.1} ms.",

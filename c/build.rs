@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use gentype::{Builtin, Scalar, Shape, Variant};
+use builtins::Section::{self, Common, Convert, Extra, Geometric, Integer, Math};
+use gentype::{Builtin, Scalar, Shape, Tier, Variant};
 
 /// The others only compare or move values.
-const SECTIONS: [&str; 6] = ["math", "extra", "common", "geometric", "integer", "convert"];
+const SECTIONS: [Section; 6] = [Math, Integer, Common, Geometric, Convert, Extra];
 
 const OPENING: &str = "\
 /* oxclc's builtins on the host, with the bits that they have on every device.
@@ -28,13 +29,11 @@ const CLOSING: &str = "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let (mut functions, mut header) = (String::new(), OPENING.to_owned());
-    let sections =
-        builtins::SECTIONS.into_iter().filter(|section| SECTIONS.contains(&section.name));
-    let modules =
-        sections.map(|section| (section.name, Vec::from_iter(section.builtins()))).chain([
-            ("exact", builtins::exact::BUILTINS.iter().collect()),
-            ("bfloat16", builtins::bfloat16::builtins().collect()),
-        ]);
+    let sections = SECTIONS.map(|section| (section.name(), Vec::from_iter(section.builtins())));
+    let modules = sections.into_iter().chain([
+        ("exact", builtins::of_tier(Tier::Exact).collect()),
+        ("bfloat16", builtins::of_bfloat16().collect()),
+    ]);
     for (module, builtins) in modules {
         for builtin in
             builtins.into_iter().filter(|one| one.is_lane_wise() || module == "geometric")
@@ -58,12 +57,11 @@ fn main() -> io::Result<()> {
 
 /// Such as `f32` or `u8`.
 fn in_rust(scalar: Scalar) -> String {
-    let kind = if scalar.is_float() {
-        'f'
-    } else if scalar.is_signed() {
-        'i'
-    } else {
-        'u'
+    let kind = match scalar {
+        Scalar::BFloat16 => "bf",
+        _ if scalar.is_float() => "f",
+        _ if scalar.is_signed() => "i",
+        _ => "u",
     };
     format!("{kind}{}", scalar.bits())
 }
@@ -79,11 +77,7 @@ fn in_c(scalar: Scalar) -> String {
 /// reference to a pointer.
 fn wrap(section: &str, builtin: &Builtin, variant: &Variant, lanes: u32) -> (String, String) {
     let width = if lanes == 1 { String::new() } else { lanes.to_string() };
-    let name = builtin.name.trim_end_matches("_bf16");
-    let in_rust = |scalar| match (section, scalar) {
-        ("bfloat16", Scalar::UShort) => "bf16".into(),
-        _ => in_rust(scalar),
-    };
+    let name = builtin.name;
     let tier = if section == "exact" { "exact_" } else { "" };
     let symbol = format!("oxclc_{tier}{name}{width}_{}", in_rust(variant.element));
     let (mut rust, mut c, mut arguments) = (Vec::new(), Vec::new(), Vec::new());

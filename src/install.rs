@@ -35,7 +35,7 @@ pub fn install(clang: &Clang, prefix: &Path, staging: Option<&Path>) -> Result<V
         let path = libraries.join(name);
         toolchain.with_api(shipped.api)?.build(&Overload::all(), &path).map(|()| path)
     };
-    let files: Vec<_> = Shipped::all().filter_map(|one| Some((one.file?, one))).collect();
+    let files: Vec<_> = Family::shipped().filter_map(|one| Some((one.file?, one))).collect();
     let mut written: Vec<_> = files.into_par_iter().map(build).collect::<Result<_>>()?;
     written.extend(libm::install_libm(clang, &root)?);
 

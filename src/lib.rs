@@ -21,21 +21,24 @@
 
 #[cfg(all(feature = "exec", target_os = "linux"))]
 pub mod cache;
+#[cfg(feature = "toolchain")]
 mod compile;
 #[cfg(feature = "device")]
 pub mod device;
 pub mod embedded;
+#[cfg(feature = "toolchain")]
 mod error;
 #[cfg(feature = "device")]
 pub mod eval;
 #[cfg(feature = "device")]
 pub mod harness;
+#[cfg(feature = "toolchain")]
 mod install;
 #[cfg(all(feature = "exec", target_os = "linux"))]
 pub mod layer;
 #[cfg(all(feature = "exec", target_os = "linux"))]
 pub mod pocl;
-mod released;
+#[cfg(feature = "toolchain")]
 pub mod source;
 #[cfg(all(feature = "exec", target_os = "linux"))]
 pub mod vendors;
@@ -43,22 +46,25 @@ pub mod vendors;
 pub mod verify;
 
 pub use builtins::{
-    SECTIONS, Section, bfloat16, common, convert, exact, extra, geometric, in_tier, integer,
-    intrinsic, math, relational,
+    Section, bfloat16, common, convert, exact, extra, geometric, in_tier, integer, intrinsic, math,
+    of_bfloat16, of_tier, relational,
 };
+#[cfg(feature = "toolchain")]
 pub use compile::{Clang, Format, Toolchain, build_portable};
+#[cfg(feature = "toolchain")]
 pub use error::{Error, Result};
+pub use gentype::record::routine::Routine;
+pub use gentype::record::{AddressSpace, Formal, Pointee, Type};
 pub use gentype::{
-    Ability, Access, Accuracy, Bound, Builtin, Capability, Scalar, Shape, Tier, Variant, WIDTHS,
-    bf16, f16,
+    Ability, Access, Bound, Builtin, Scalar, Shape, Tier, Variant, WIDTHS, bf16, f16,
 };
+#[cfg(feature = "toolchain")]
 pub use install::{install, install_into_clang};
 #[cfg(feature = "slice")]
 #[doc(inline)]
 pub use slice;
 pub use targets::{
-    AddressSpace, Api, Architecture, Code, Entry, Family, Formal, Machine, OpenClC, Overload,
-    Pointee, Routine, Selection, Target, Type, UnsupportedTarget, routines,
+    Api, Code, Entry, Family, Machine, OpenClC, Overload, Selection, UnsupportedTarget, routines,
 };
 
 /// `oxclc.h`, which declares the section [`extra`] for OpenCL C.
@@ -83,13 +89,14 @@ pub fn builtins() -> Vec<&'static Builtin> {
 
 /// The declarations that a name stands for: a builtin's, one that a kernel calls such as `vload4`
 /// or `__nv_sinf`, or that of a whole [`Section`]. There is at least one.
+#[cfg(feature = "toolchain")]
 pub fn find(name: &str) -> Result<Vec<&'static Builtin>> {
     let name = entry(name).map_or(name, |entry| entry.overload.builtin.name);
     let is_called = |builtin: &&'static Builtin| {
         let overloads = || Overload::of_variant(builtin, &builtin.variants[0]);
         builtin.name == name || builtin.numbered && overloads().iter().any(|o| o.name() == name)
     };
-    let mut found: Vec<_> = match SECTIONS.iter().find(|section| section.name == name) {
+    let mut found: Vec<_> = match Section::ALL.iter().find(|section| section.name() == name) {
         Some(section) => section.builtins().collect(),
         None => builtins::all().filter(is_called).collect(),
     };

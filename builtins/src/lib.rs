@@ -20,13 +20,17 @@ extern crate std;
 macro_rules! families {
     ($($family:ident),+ $(,)?) => {
         $(pub use $family::native::*;)+
-        pub(crate) const FAMILIES: &[&[gentype::Builtin]] = &[$($family::BUILTINS),+];
+        #[cfg(feature = "declarations")]
+        pub(crate) const FAMILIES: crate::declarations::Families =
+            (&[$($family::BUILTINS),+], &[$($family::SPEC),+]);
     };
 }
 
 pub mod bfloat16;
 pub mod common;
 pub mod convert;
+#[cfg(feature = "declarations")]
+mod declarations;
 pub mod exact;
 pub mod extra;
 #[rustfmt::skip]
@@ -38,51 +42,10 @@ pub mod math;
 mod memory;
 pub mod relational;
 #[cfg(feature = "runtime")]
+#[doc(hidden)]
 pub mod runtime;
 
-use gentype::{Builtin, Scalar, Tier};
+#[cfg(feature = "declarations")]
+#[doc(hidden)]
+pub use declarations::{Section, all, in_tier, of_bfloat16, of_tier};
 pub use gentype::{bf16, f16};
-
-/// A section of the specification.
-#[derive(Clone, Copy, Debug)]
-pub struct Section {
-    /// Its name here, such as `math`.
-    pub name: &'static str,
-    families: &'static [&'static [Builtin]],
-}
-
-impl Section {
-    /// Its declarations.
-    pub fn builtins(self) -> impl Iterator<Item = &'static Builtin> + Clone {
-        self.families.iter().copied().flatten()
-    }
-}
-
-/// Every section.
-pub static SECTIONS: [Section; 9] = [
-    Section { name: "math", families: math::FAMILIES },
-    Section { name: "integer", families: integer::FAMILIES },
-    Section { name: "common", families: common::FAMILIES },
-    Section { name: "geometric", families: geometric::FAMILIES },
-    Section { name: "relational", families: relational::FAMILIES },
-    Section { name: "convert", families: convert::FAMILIES },
-    Section { name: "memory", families: memory::FAMILIES },
-    Section { name: "extra", families: extra::FAMILIES },
-    Section { name: "intrinsic", families: intrinsic::FAMILIES },
-];
-
-/// The declaration of every builtin.
-pub fn all() -> impl Iterator<Item = &'static Builtin> + Clone {
-    SECTIONS.into_iter().flat_map(Section::builtins)
-}
-
-/// What stands for `builtin` of an `element` type in a tier. Where a tier has nothing of its own,
-/// that is `builtin` itself.
-pub fn in_tier(builtin: &'static Builtin, element: Scalar, tier: Tier) -> &'static Builtin {
-    let own = match tier {
-        Tier::Spec => builtin.spec,
-        Tier::Exact => exact::BUILTINS.iter().find(|exact| exact.name == builtin.name),
-        _ => None,
-    };
-    own.filter(|own| own.variant(element).is_some()).unwrap_or(builtin)
-}

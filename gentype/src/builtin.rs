@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use crate::{Bound, Lanes, Scalar};
+use crate::{Bound, Scalar};
 
 /// How many lanes a parameter or result has, and which of them a body sees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,8 @@ pub struct Variant {
     /// That of the result, which is `Bool` for a truth value, and then that of the pointer.
     pub results: &'static [Scalar],
     /// Computes one lane from bit patterns.
-    pub native: fn(&[Lanes]) -> (u64, Option<u64>),
+    #[cfg(feature = "evaluate")]
+    pub native: fn(&[crate::Lanes]) -> (u64, Option<u64>),
     /// Records any number of lanes.
     #[cfg(feature = "record")]
     pub record: Recording,
@@ -107,8 +108,6 @@ pub struct Builtin {
     pub bound: Bound,
     /// Whether its body saves work under [`Tier::Spec`](crate::Tier::Spec); by default not.
     pub tiered: bool,
-    /// Then what it is in that tier.
-    pub spec: Option<&'static Self>,
     /// OpenCL's limit in ULP for each variant: infinity if it gives none in ULP. That is the
     /// default, unless the builtin is exact.
     pub opencl: &'static [f64],
@@ -137,7 +136,6 @@ impl Builtin {
         access: Access::Registers,
         bound: Bound::Exact,
         tiered: false,
-        spec: None,
         opencl: &[],
         ordinary: &[],
         thresholds: &[],

@@ -18,10 +18,12 @@ pub enum Scalar {
     Half,
     Float,
     Double,
+    /// No language here computes with it, so it is only converted to and from float, and moved.
+    BFloat16,
 }
 
 impl Scalar {
-    /// Every type but `bool`.
+    /// Every type that OpenCL C has, but `bool`.
     pub const NUMBERS: &[Self] = {
         use Scalar::*;
         &[Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
@@ -42,6 +44,7 @@ impl Scalar {
             Self::Half => "half",
             Self::Float => "float",
             Self::Double => "double",
+            Self::BFloat16 => "bfloat16",
         }
     }
 
@@ -50,7 +53,7 @@ impl Scalar {
         match self {
             Self::Bool => 1,
             Self::Char | Self::UChar => 8,
-            Self::Short | Self::UShort | Self::Half => 16,
+            Self::Short | Self::UShort | Self::Half | Self::BFloat16 => 16,
             Self::Int | Self::UInt | Self::Float => 32,
             Self::Long | Self::ULong | Self::Double => 64,
         }
@@ -63,7 +66,7 @@ impl Scalar {
 
     /// Whether this is a floating-point format.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::Half | Self::Float | Self::Double)
+        matches!(self, Self::Half | Self::Float | Self::Double | Self::BFloat16)
     }
 
     /// Whether this is a signed integer.
@@ -79,6 +82,21 @@ impl Scalar {
             4 => Self::Int,
             _ => Self::Long,
         }
+    }
+
+    /// The unsigned integer of the same size.
+    pub const fn unsigned(self) -> Self {
+        match self.bytes() {
+            1 => Self::UChar,
+            2 => Self::UShort,
+            4 => Self::UInt,
+            _ => Self::ULong,
+        }
+    }
+
+    /// The type that holds it in a language without bfloat16.
+    pub const fn carrier(self) -> Self {
+        if matches!(self, Self::BFloat16) { Self::UShort } else { self }
     }
 
     /// The least and the greatest value of an integer type.
@@ -99,6 +117,7 @@ impl Scalar {
             Self::Half => f16::MANTISSA_DIGITS as i64,
             Self::Float => f32::MANTISSA_DIGITS as i64,
             Self::Double => f64::MANTISSA_DIGITS as i64,
+            Self::BFloat16 => bf16::MANTISSA_DIGITS as i64,
             _ => panic!("not a floating-point format"),
         }
     }
@@ -132,6 +151,7 @@ impl Scalar {
             Self::Double => value.to_bits(),
             Self::Float => (value as f32).to_bits().into(),
             Self::Half => f16::from_f32(narrow_to_odd(value)).to_bits().into(),
+            Self::BFloat16 => bf16::from_f32(narrow_to_odd(value)).to_bits().into(),
             _ => self.truncate(value as i64 as u64),
         }
     }
@@ -143,6 +163,7 @@ impl Scalar {
             Self::Double => f64::from_bits(bits),
             Self::Float => f32::from_bits(bits as u32).into(),
             Self::Half => f16::from_bits(bits as u16).to_f64(),
+            Self::BFloat16 => bf16::from_bits(bits as u16).to_f64(),
             _ if self.is_signed() => self.sign_extend(bits) as f64,
             _ => bits as f64,
         }
@@ -235,8 +256,7 @@ macro_rules! elements {
     };
 }
 
-// OpenCL C has no bfloat16, so it travels as its bits.
-elements!(@one bf16 UShort [i16 u16 u32] |x| x.to_bits(), |bits| bf16::from_bits(bits));
+elements!(@one bf16 BFloat16 [i16 u16 u32] |x| x.to_bits(), |bits| bf16::from_bits(bits));
 
 elements! {
     i8 Char, u8 UChar => i16 u16;

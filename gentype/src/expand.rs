@@ -1,6 +1,6 @@
 //! The `gentype!` macro.
 
-use crate::{Element, Instance, Lanes, Native, Scalar, Variant};
+use crate::{Element, Instance, Scalar, Variant};
 
 /// A builtin for the element type `T`. Only [`gentype!`](crate::gentype) implements it.
 #[diagnostic::on_unimplemented(message = "this builtin has no overload for `{T}`")]
@@ -18,14 +18,16 @@ pub trait Expansion<T: Element> {
         element: T::TYPE,
         inputs: Self::INPUTS,
         results: Self::RESULTS,
-        native: |inputs: &[Lanes]| Self::run::<Native>(inputs),
+        #[cfg(feature = "evaluate")]
+        native: |inputs| Self::run::<crate::Native>(inputs),
         #[cfg(feature = "record")]
         record: Self::run::<crate::record::Recorded>,
     };
 
     /// The same for [`Tier::Spec`](crate::Tier::Spec).
     const SPEC: Variant = Variant {
-        native: |inputs: &[Lanes]| Self::run::<Native<false>>(inputs),
+        #[cfg(feature = "evaluate")]
+        native: |inputs| Self::run::<crate::native::NativeSpec>(inputs),
         #[cfg(feature = "record")]
         record: |inputs| {
             crate::record::at(crate::Tier::Spec, || Self::run::<crate::record::Recorded>(inputs))
@@ -89,7 +91,7 @@ impl<T: Element, const N: usize> Elements for [T; N] {
 /// ```
 ///
 /// It defines `BUILTINS`, a [`Builtin`](crate::Builtin) for each, whose fields the braces may
-/// set, and a module `native` of plain Rust functions. Those take arrays if the body sees a whole
+/// set, `SPEC` for their forms in the spec tier, and a module `native` of plain Rust functions. Those take arrays if the body sees a whole
 /// vector. Arguments are converted to the types that the body takes, and its results back.
 ///
 /// | in the signature | means |
@@ -114,7 +116,13 @@ macro_rules! gentype {
         for $($element:ident $(as $computed:ident)?),+ { $($field:ident: $value:expr),* $(,)? }
     )+) => {
         /// The declarations of this family.
+        #[allow(dead_code)]
         pub const BUILTINS: &[$crate::Builtin] = &[$(native::overloads::$name::BUILTIN),+];
+        /// Those of the spec tier, for the builtins that are `tiered`.
+        #[allow(dead_code)]
+        pub const SPEC: &[Option<&$crate::Builtin>] = &[$(
+            if native::overloads::$name::BUILTIN.tiered { Some(native::overloads::$name::SPEC) } else { None }
+        ),+];
 
         /// This family as plain Rust functions.
         pub mod native {
@@ -127,16 +135,12 @@ macro_rules! gentype {
 
         $(
             impl native::overloads::$name {
-                const BUILTIN: $crate::Builtin = $crate::Builtin {
-                    spec: if Self::DECLARED.tiered { Some(Self::SPEC) } else { None },
-                    ..Self::DECLARED
-                };
                 const SPEC: &$crate::Builtin = &$crate::Builtin {
                     bound: $crate::Bound::OpenCl,
                     variants: $crate::gentype!(@variants SPEC $name $($element)+),
-                    ..Self::DECLARED
+                    ..Self::BUILTIN
                 };
-                const DECLARED: $crate::Builtin = $crate::Builtin {
+                const BUILTIN: $crate::Builtin = $crate::Builtin {
                     $($field: $crate::gentype!(@field $field $value),)*
                     ..$crate::Builtin {
                         name: stringify!($name),

@@ -5,7 +5,7 @@ use core::ops::{Add, Div, Mul, Neg, Sub};
 use crate::value::{apply, compute};
 use crate::{
     Ability, Direction, Estimate, FloatElement, Instance, Int, Mask, Op, Scalar, Tier, Val, Value,
-    primitive, seeded, soft,
+    seeded, soft,
 };
 
 /// The binary operators of a float, with `R` on the right.
@@ -22,6 +22,11 @@ const fn power_of_two(n: i64) -> f64 {
 #[inline]
 fn without_rounder<F: Float>(sum: F) -> (F, F::Int) {
     (sum - F::ROUNDER, sum.to_bits() - F::from(F::ROUNDER).to_bits())
+}
+
+#[inline]
+fn scaled<F: Float>(x: F, n: F::Int) -> F {
+    F::from_raw(F::Instance::apply(Op::Scale, F::TYPE, F::TYPE, &[x.raw(), n.raw()]))
 }
 
 /// A half, float or double. Every operation rounds to nearest, once. Literals are `f64`s, rounded
@@ -57,12 +62,6 @@ pub trait Float:
         Self::Instance::tier()
     }
 
-    /// Whether that is at least [`Tier::Precise`]. It stays for programs of the first release.
-    #[inline]
-    fn is_precise() -> bool {
-        Self::tier() >= Tier::Precise
-    }
-
     /// `self * factor + addend`, rounded once on every target.
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self;
 
@@ -73,7 +72,7 @@ pub trait Float:
     #[inline]
     fn moderate_reciprocal(self) -> Self {
         match Self::can(Ability::Seeds) {
-            true => seeded::reciprocal(self, primitive::reciprocal_seed(self)),
+            true => seeded::reciprocal(self, apply(Op::ReciprocalSeed, [self])),
             false => Self::from(1.0) / self,
         }
     }
@@ -93,7 +92,7 @@ pub trait Float:
     #[inline]
     fn moderate_sqrt(self) -> Self {
         match Self::can(Ability::Seeds) {
-            true => seeded::sqrt(self, primitive::reciprocal_root_seed),
+            true => seeded::sqrt(self, |x| apply(Op::ReciprocalRootSeed, [x])),
             false => self.sqrt(),
         }
     }
@@ -101,7 +100,7 @@ pub trait Float:
     /// The hardware's seed for `1 / sqrt(self)`, if it has one. It is exact for zero and infinity.
     #[inline]
     fn reciprocal_root_seed(self) -> Option<Self> {
-        Self::can(Ability::Seeds).then(|| primitive::reciprocal_root_seed(self))
+        Self::can(Ability::Seeds).then(|| apply(Op::ReciprocalRootSeed, [self]))
     }
 
     /// `self * factor + addend`, rounded once or twice, whichever is faster.
@@ -159,7 +158,7 @@ pub trait Float:
     #[inline]
     fn magnitude_bits(self) -> Self::Int {
         match Self::can(Ability::ScalarLanes) {
-            true => primitive::magnitude_bits(self),
+            true => apply(Op::MagnitudeBits, [self]),
             false if Self::TYPE == Scalar::Half => self.to_bits() & !Self::SIGN_MASK,
             false => self.abs().to_bits(),
         }
@@ -221,7 +220,7 @@ pub trait Float:
     #[inline]
     fn is_positive_normal(self) -> Self::Mask {
         match Self::can(Ability::Classes) {
-            true => primitive::is_positive_normal(self),
+            true => apply(Op::PositiveNormal, [self]),
             false => self.is_between_powers(Self::EMIN, Self::EMAX + 1),
         }
     }
@@ -273,7 +272,7 @@ pub trait Float:
     /// `self * 2^n` of a float or double, correctly rounded, for any `n` that fits an `int`.
     #[inline]
     fn scale_any(self, n: Self::Int) -> Self {
-        if Self::can(Ability::Scaling) { primitive::scale(self, n) } else { soft::scale(self, n) }
+        if Self::can(Ability::Scaling) { scaled(self, n) } else { soft::scale(self, n) }
     }
 
     /// `self * 2^n`, for `n` from `2 EMIN` to `2 EMAX`. For `self` near 1 only the second of the
@@ -281,7 +280,7 @@ pub trait Float:
     #[inline(always)]
     fn scale_in_halves(self, n: Self::Int) -> Self {
         if Self::can(Ability::Scaling) {
-            return primitive::scale(self, n);
+            return scaled(self, n);
         }
         // The sum of both exponent fields, one place short of its position, is their mean.
         let fields = n + 2 * Self::EMAX;

@@ -1,10 +1,10 @@
 //! The few operations that an instance must provide. Everything else is built from them.
 
-use crate::{Ability, Accuracy, Bundle, Rows, Scalar, Tier};
+use crate::{Ability, Bundle, Rows, Scalar, Tier};
 
 /// A lane-wise operation. Integer arithmetic wraps; floating-point arithmetic is IEEE 754's,
 /// rounded to nearest and never contracted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// `a + b`.
     Add,
@@ -72,10 +72,24 @@ pub enum Op {
     Narrow(Direction),
     /// Arithmetic on floats or doubles, in a direction. Needs [`Ability::DirectedArithmetic`].
     Directed(Arithmetic, Direction),
+    /// `1 / a`, with 21 good bits for a float and over 18 for a double. Subnormal operands and
+    /// results may be flushed. Needs [`Ability::Seeds`].
+    ReciprocalSeed,
+    /// `1 / sqrt(a)`, likewise.
+    ReciprocalRootSeed,
+    /// `a * 2^b`, rounded once, for an integer `b` that fits an `int`. Needs [`Ability::Scaling`].
+    Scale,
+    /// Whether `a` is positive and normal. Needs [`Ability::Classes`].
+    PositiveNormal,
+    /// The bits of `|a|`, even where arithmetic flushes. Needs [`Ability::ScalarLanes`].
+    MagnitudeBits,
+    /// The upper word of the two words `a` and `b`, shifted left by `c`, which is below their size.
+    /// Needs the same.
+    FunnelShift,
 }
 
 /// What IEEE 754 rounds correctly in every direction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     /// `a + b`.
     Add,
@@ -92,7 +106,7 @@ pub enum Arithmetic {
 }
 
 /// Which neighbour to round to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     /// The nearer one, and in a tie the even one.
     Nearest,
@@ -105,7 +119,7 @@ pub enum Direction {
 }
 
 /// What GPUs approximate in one instruction, to about 21 bits. They may flush subnormals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Estimate {
     /// `1 / x`.
     Reciprocal,
@@ -123,52 +137,8 @@ pub enum Estimate {
     Cos,
 }
 
-/// The released form of [`Ability`], which takes no account of types and cannot grow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Capability {
-    /// Fused multiply-add of float and double.
-    Fma,
-    /// Fused multiply-add of half.
-    HalfFma,
-    /// Conversion between half and float.
-    HalfConversion,
-    /// A correctly rounded square root, as opposed to one with 20 good bits.
-    Sqrt,
-    /// Rounding a float to an integer.
-    Rounding,
-    /// Saturating sums, bit reversal, and the upper half of a product of longs.
-    IntegerInstructions,
-    /// Conversion from float to integer that saturates.
-    SaturatingConversion,
-    /// Conversion from float to half in every direction.
-    DirectedNarrowing,
-    /// Arithmetic on floats and doubles, and conversion to them, in every direction.
-    DirectedArithmetic,
-    /// Atomic addition of floats and doubles.
-    FloatAtomics,
-    /// Every [`Estimate`].
-    Estimates,
-}
-
-impl Capability {
-    /// Every capability.
-    pub const ALL: [Self; 11] = [
-        Self::Fma,
-        Self::HalfFma,
-        Self::HalfConversion,
-        Self::Sqrt,
-        Self::Rounding,
-        Self::IntegerInstructions,
-        Self::SaturatingConversion,
-        Self::DirectedNarrowing,
-        Self::DirectedArithmetic,
-        Self::FloatAtomics,
-        Self::Estimates,
-    ];
-}
-
 /// How often a shared function is expected to run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Frequency {
     /// On ordinary inputs: worth inlining.
     Hot,
@@ -186,23 +156,11 @@ pub trait Instance: Copy + 'static {
     /// An untyped argument, with all its lanes.
     type Argument<'a>: Copy;
 
-    /// Whether the operations that need `capability` may be used.
-    fn has(capability: Capability) -> bool;
-
-    /// Whether those that need `ability` may, on lanes of `scalar`. Bodies ask this.
-    #[inline(always)]
-    fn can(ability: Ability, scalar: Scalar) -> bool {
-        ability.capability(scalar).is_some_and(Self::has)
-    }
+    /// Whether the operations that need `ability` may be used, on lanes of `scalar`.
+    fn can(ability: Ability, scalar: Scalar) -> bool;
 
     /// The tier that bodies compute for.
-    #[inline(always)]
-    fn tier() -> Tier {
-        Self::accuracy().into()
-    }
-
-    /// The same, as far as the first release's type can say.
-    fn accuracy() -> Accuracy;
+    fn tier() -> Tier;
 
     /// Runs `body`, for which the spec tier is good enough, in that tier if it can change tiers.
     #[inline(always)]

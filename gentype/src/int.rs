@@ -3,7 +3,7 @@
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Neg, Not, Shl, Shr, Sub};
 
 use crate::value::apply;
-use crate::{Ability, Instance, IntElement, Op, Val, Value, primitive, soft};
+use crate::{Ability, Instance, IntElement, Op, Val, Value, soft};
 
 /// The binary operators of an integer, with `R` on the right.
 pub trait IntOperators<R>:
@@ -63,7 +63,7 @@ pub trait Int:
     #[inline]
     fn shl_from(self, low: Self, count: Self) -> Self {
         match Self::can(Ability::ScalarLanes) {
-            true => primitive::funnel_shift(self, low, count),
+            true => apply(Op::FunnelShift, [self, low, count]),
             false => soft::funnel_shift(self, low, count),
         }
     }

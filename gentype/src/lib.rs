@@ -2,8 +2,10 @@
 //!
 //! A builtin is a generic function over [`Float`], [`Int`] and [`Mask`]. Every operation of those
 //! traits ends in an [`Instance`]: [`Native`] computes it on the spot, and `record::Recorded`
-//! appends it to a function that can be written out as LLVM IR. [`gentype!`] declares a builtin
+//! appends it to a function that can be printed in any language. [`gentype!`] declares a builtin
 //! and expands it for both.
+//!
+//! This crate is internal to oxclc, and changes freely between releases.
 
 #![no_std]
 
@@ -24,13 +26,13 @@ mod float;
 mod instance;
 mod int;
 mod mask;
+#[cfg(feature = "record")]
+mod meaning;
 mod multiword;
 mod native;
-mod primitive;
 mod processor;
 #[cfg(feature = "record")]
 pub mod record;
-mod released;
 mod seeded;
 mod soft;
 mod table;
@@ -51,15 +53,13 @@ pub use element::{Element, FloatElement, IntElement, Scalar};
 pub use expand::{Elements, Expansion};
 pub use float::Float;
 pub use half::{bf16, f16};
-pub use instance::{Arithmetic, Capability, Direction, Estimate, Frequency, Instance, Op, Raw};
+pub use instance::{Arithmetic, Direction, Estimate, Frequency, Instance, Op, Raw};
 pub use int::Int;
 pub use mask::{Mask, repeat};
 pub use multiword::Multiword;
 #[doc(hidden)]
 pub use native::run_natively;
 pub use native::{Lanes, Native};
-pub use primitive::Primitive;
-pub use released::{Accuracy, Tiered};
 pub use table::{Rows, Table};
 pub use tier::{PerTier, Tier};
 pub use value::{Of, Val, Value};

@@ -2,28 +2,35 @@
 
 use crate::processor::{self, Instructions};
 use crate::{
-    Ability, Accuracy, Bundle, Capability, Element, Expansion, Frequency, Instance, Op, Rows,
-    Scalar,
+    Ability, Bundle, Element, Expansion, Float, FloatElement, Frequency, Instance, Op, Rows,
+    Scalar, Tier, Val, Value, soft,
 };
 
 /// Carries out each operation at once. Types and operations are constants at every call, so the
 /// optimizer reduces each to its instruction.
 #[derive(Clone, Copy)]
-pub struct Native<const PRECISE: bool = true>;
+pub struct Native;
 
-/// The same, once the processor is known to have [`Instructions`].
+/// The native instance of the spec tier.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "evaluate"), allow(dead_code))]
+pub struct NativeSpec;
+
+/// The native instance for a processor that is known to have [`Instructions`].
 #[derive(Clone, Copy)]
 struct Fused;
 
 /// What tells the native instances apart.
 pub trait Computing: Copy + 'static {
-    const ACCURACY: Accuracy = Accuracy::Precise;
+    const TIER: Tier = Tier::Precise;
     /// Whether the instructions can be used without asking.
     const IS_FUSED: bool = processor::IS_KNOWN;
 }
 
-impl<const PRECISE: bool> Computing for Native<PRECISE> {
-    const ACCURACY: Accuracy = if PRECISE { Accuracy::Precise } else { Accuracy::Spec };
+impl Computing for Native {}
+
+impl Computing for NativeSpec {
+    const TIER: Tier = Tier::Spec;
 }
 
 impl Computing for Fused {
@@ -65,7 +72,7 @@ impl<'a> Lanes<'a> {
 macro_rules! float_operations {
     ($name:ident, $float:ident) => {
         #[inline(always)]
-        fn $name(op: Op, operands: &[u64]) -> u64 {
+        fn $name<C: Computing>(op: Op, operands: &[u64]) -> u64 {
             let x = |index: usize| $float::from_raw(operands[index]);
             match op {
                 Op::Add => (x(0) + x(1)).to_raw(),
@@ -75,6 +82,9 @@ macro_rules! float_operations {
                 Op::Neg => (-x(0)).to_raw(),
                 Op::Abs => x(0).abs().to_raw(),
                 Op::Sqrt => x(0).root().to_raw(),
+                Op::Fma | Op::Round(_) if !C::IS_FUSED && !processor::has_them() => {
+                    in_software::<$float>(op, operands)
+                }
                 Op::Fma => x(0).fused(x(1), x(2)).to_raw(),
                 Op::Round(direction) => x(0).rounded(direction).to_raw(),
                 Op::Eq => (x(0) == x(1)).to_raw(),
@@ -85,6 +95,17 @@ macro_rules! float_operations {
             }
         }
     };
+}
+
+/// A body asks before it applies these, but any other caller may not have.
+#[cold]
+#[inline(never)]
+fn in_software<T: FloatElement>(op: Op, operands: &[u64]) -> u64 {
+    let x = |index: usize| Val::<Native, T>::from_raw(operands[index]);
+    match op {
+        Op::Round(direction) => soft::round(x(0), direction).raw(),
+        _ => x(0).fma(x(1), x(2)).raw(),
+    }
 }
 
 float_operations!(on_floats, f32);
@@ -134,24 +155,18 @@ impl<C: Computing> Instance for C {
     type Argument<'a> = Lanes<'a>;
 
     #[inline(always)]
-    fn has(capability: Capability) -> bool {
-        match capability {
-            Capability::Fma => C::IS_FUSED || processor::has_them(),
-            Capability::Rounding => C::IS_FUSED,
-            Capability::Sqrt => true,
+    fn can(ability: Ability, scalar: Scalar) -> bool {
+        match ability {
+            Ability::Fma => scalar != Scalar::Half && (C::IS_FUSED || processor::has_them()),
+            Ability::Rounding => C::IS_FUSED,
+            Ability::Sqrt | Ability::Doubles | Ability::Branches => true,
             _ => false,
         }
     }
 
     #[inline(always)]
-    fn accuracy() -> Accuracy {
-        C::ACCURACY
-    }
-
-    #[inline(always)]
-    fn can(ability: Ability, scalar: Scalar) -> bool {
-        matches!(ability, Ability::Doubles | Ability::Branches)
-            || ability.capability(scalar).is_some_and(Self::has)
+    fn tier() -> Tier {
+        C::TIER
     }
 
     #[inline(always)]
@@ -165,8 +180,8 @@ impl<C: Computing> Instance for C {
             (Op::Select, _) => operands[if operands[0] == 0 { 2 } else { 1 }],
             (Op::Bitcast, _) => operands[0],
             (Op::Convert, _) => convert(from, to, operands[0]),
-            (_, Scalar::Float) => on_floats(op, operands),
-            (_, Scalar::Double) => on_doubles(op, operands),
+            (_, Scalar::Float) => on_floats::<C>(op, operands),
+            (_, Scalar::Double) => on_doubles::<C>(op, operands),
             _ => on_integers(op, from, operands),
         }
     }

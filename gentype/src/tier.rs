@@ -82,20 +82,19 @@ impl PerTier<Polynomial> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Accuracy, Native, Val};
+    use crate::native::NativeSpec;
+    use crate::{Native, Val};
 
     #[test]
     fn each_tier_takes_its_own_version_or_the_last() {
-        type Spec = Val<Native<false>, f32>;
+        type Spec = Val<NativeSpec, f32>;
         type Precise = Val<Native, f32>;
         let (both, one) = (PerTier::new(&[4, 7]), PerTier::new(&[4]));
         assert_eq!([both.of::<Spec>(), both.of::<Precise>(), one.of::<Precise>()], [4, 7, 4]);
-        assert_eq!([Spec::is_precise(), Precise::is_precise()], [false, true]);
     }
 
     #[test]
-    fn the_tiers_ascend_and_include_the_released_ones() {
+    fn the_tiers_ascend() {
         assert!(Tier::all().enumerate().all(|(rank, tier)| tier as usize == rank));
-        assert_eq!(Accuracy::ALL.map(|accuracy| Tier::from(accuracy).name()), ["precise", "spec"]);
     }
 }

@@ -90,8 +90,8 @@ pub trait Value: Bundle + 'static {
         apply(Op::Bitcast, [self])
     }
 
-    /// Integer to integer, wrapping; or to a float, rounding to nearest. Half converts only to
-    /// and from float, and no float to an integer: [`Number`](crate::Number) does those.
+    /// Integer to integer, wrapping; or to a float, rounding to nearest. Half and bfloat16 convert
+    /// only to and from float, and no float to an integer: [`Number`](crate::Number) does those.
     #[inline]
     fn convert<To: Value<Instance = Self::Instance>>(self) -> To {
         let in_software = || !Self::Instance::can(Ability::Conversion, Scalar::Half);
@@ -103,6 +103,12 @@ pub trait Value: Bundle + 'static {
             (Scalar::Float, Scalar::Half) if in_software() => {
                 To::from_raw(soft::narrow::<Self::Instance>(Val::from_raw(self.raw())).raw())
             }
+            (Scalar::BFloat16, Scalar::Float) => To::from_raw(
+                soft::bfloat16::widen::<Self::Instance>(Val::from_raw(self.raw())).raw(),
+            ),
+            (Scalar::Float, Scalar::BFloat16) => To::from_raw(
+                soft::bfloat16::narrow::<Self::Instance>(Val::from_raw(self.raw())).raw(),
+            ),
             (from, to) => {
                 debug_assert!(to.is_float() || !from.is_float(), "out of range, this is poison");
                 apply(Op::Convert, [self])

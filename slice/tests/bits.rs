@@ -140,8 +140,7 @@ fn every_length_and_alignment_has_the_native_bits() {
     #[cfg(feature = "test-all")]
     {
         let others = include!("every/function.rs");
-        let sections =
-            builtins::SECTIONS.into_iter().filter(|s| ["math", "extra"].contains(&s.name));
+        let sections = [builtins::Section::Math, builtins::Section::Extra].into_iter();
         let mut declared = sections.flat_map(builtins::Section::builtins).map(|one| one.name);
         assert_eq!(declared.find(|name| !others.contains(name)), None);
     }

@@ -29,7 +29,7 @@ pub fn show_routines(
         }
     }
     let ir = |toolchain: &Toolchain| {
-        write!(out, "\n{}", targets::Module::new(toolchain.machine(), &[], routines).llvm())
+        write!(out, "\n{}", targets::Library::new(toolchain.machine(), &[], routines).llvm())
     };
     toolchain.map_or(Ok(()), ir)
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{Result, Write};
 
-use oxclc::{Bound, Builtin, Overload, SECTIONS, Scalar};
+use oxclc::{Bound, Builtin, Overload, Scalar, Section};
 
 pub fn write(out: &mut impl Write) -> Result<()> {
     writeln!(
@@ -11,11 +11,11 @@ pub fn write(out: &mut impl Write) -> Result<()> {
         "# Builtins\n\nThis is the output of `oxclc list --markdown`. Each row shows one overload: \
          `oxclc show NAME` has them all.\nThe bounds are explained under [accuracy](accuracy.md)."
     )?;
-    for section in SECTIONS {
+    for section in Section::ALL {
         writeln!(
             out,
             "\n## {}\n\n| overload | types | widths | bound | result |\n|---|---|---|---|---|",
-            section.name
+            section.name()
         )?;
         let mut builtins: Vec<_> = section.builtins().collect();
         builtins.sort_by_key(|builtin| builtin.name);
@@ -52,7 +52,7 @@ fn row(out: &mut impl Write, builtin: &'static Builtin) -> Result<()> {
         Bound::FusedOrNot => "fused or not",
         Bound::TenBits => "8192 ULP",
     };
-    let exact = oxclc::exact::BUILTINS.iter().find(|exact| exact.name == builtin.name);
+    let exact = oxclc::oxclc::of_tier(Tier::Exact).find(|exact| exact.name == builtin.name);
     let exact = exact.map_or("", |exact| match exact.variant(Scalar::Double) {
         Some(_) => "; has an exact tier",
         None => "; has an exact tier but for double",

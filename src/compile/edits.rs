@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use targets::Module;
+use targets::Library;
+use targets::module::Module;
 
 use super::kernel::{Function, Kernel};
 
@@ -74,7 +75,7 @@ impl Edits<'_> {
 
 /// `ir`, with other names for those exports of the `library` that have not been inlined. Whatever
 /// writes SPIR-V takes a call of a builtin's name for the device's own builtin.
-pub fn without_builtin_names(ir: &str, library: &Module) -> String {
+pub fn without_builtin_names(ir: &str, library: &Library) -> String {
     let symbols = BTreeSet::from_iter(library.exports.iter().map(|export| export.symbol.as_str()));
     let rename = |rest: &str| match rest.split_once('(') {
         Some((name, _)) if symbols.contains(name) => Module::internal_symbol(rest),

@@ -7,7 +7,7 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use targets::{Export, KernelTraits, Module, Source};
+use targets::{Export, KernelTraits, Library, Source};
 
 use super::block_order::sort_blocks;
 use super::clang::{SPIRV_BACK_END, run, text};
@@ -68,7 +68,7 @@ impl Toolchain {
         let machine = (self.machine().clone().with_compact(compact).with_matched(matched))
             .with_ftz(self.machine().ftz() || kernel.flushes())
             .with_relaxed(kernel.attribute("unsafe-fp-math").any(|value| value == "true"));
-        let library = Module::new(&machine, &overloads, &routines);
+        let library = Library::new(&machine, &overloads, &routines);
         check_vector_abi(&kernel, &library)?;
 
         build.add(compact.then_some("-fno-slp-vectorize"));
@@ -210,7 +210,7 @@ fn long_builtins<'a>(
     overloads: &[Overload],
 ) -> BTreeSet<&'a str> {
     let is_long =
-        |overload: &&Overload| Module::new(machine, &[**overload], &[]).size() > MOST_SHORT;
+        |overload: &&Overload| Library::new(machine, &[**overload], &[]).module.size() > MOST_SHORT;
     let symbols = overloads.iter().filter(is_long).flat_map(|overload| machine.symbols(overload));
     symbols.filter_map(|symbol| Some(kernel.function(&symbol)?.name)).collect()
 }
@@ -254,7 +254,7 @@ fn source_arguments(kernel: &Path, output: &Path) -> Result<Vec<OsString>> {
 }
 
 /// On x86-64 the CPU decides which vectors travel in memory, and LLVM links a mismatch silently.
-fn check_vector_abi(kernel: &Kernel, library: &Module) -> Result<()> {
+fn check_vector_abi(kernel: &Kernel, library: &Library) -> Result<()> {
     let differs = |ours: &&Export| {
         let theirs = kernel.function(&ours.symbol);
         theirs
@@ -267,7 +267,7 @@ fn check_vector_abi(kernel: &Kernel, library: &Module) -> Result<()> {
 }
 
 /// In the exact tier, a note on each builtin that keeps the form of the precise one.
-fn not_correctly_rounded(library: &Module) -> String {
+fn not_correctly_rounded(library: &Library) -> String {
     let note = |export: &Export| match export.source {
         Source::Overload(one) if matches!(one.builtin.bound, Bound::OneUlp | Bound::OfTerms) => {
             let (name, element) = (one.builtin.name, one.element().name());

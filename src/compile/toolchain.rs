@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use rspirv::binary::Assemble;
-use targets::{Dialect, Module};
+use targets::{Dialect, Library};
 
 use super::clang::{Clang, run, text};
 use super::driver;
@@ -15,7 +15,7 @@ use super::exact::make_exact;
 use super::files::{Format, Scratch, publish, read};
 use super::probe::{self, Probe};
 use super::tables::put_back;
-use crate::{Api, Error, Family, Machine, Overload, Result, Target, Tier};
+use crate::{Api, Error, Family, Machine, Overload, Result, Tier};
 
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
@@ -32,8 +32,6 @@ pub struct Toolchain {
     /// How the probe is called without them.
     convention: Vec<String>,
     machine: Machine,
-    /// The same in its released form, if it has one.
-    pub(crate) released: Option<Target>,
 }
 
 impl Toolchain {
@@ -54,14 +52,15 @@ impl Toolchain {
             }
             (probe, _) => probe?,
         };
-        let machine = probe.machine(clang.version())?;
-        // For amdgcn, clang drops a name that it does not know.
-        if cpu.is_some() && machine.cpu().is_none() {
-            return Err(unknown_cpu());
-        }
-        let (released, convention) = (machine.clone().try_into().ok(), probe.convention());
+        // For amdgcn, clang drops a name that it does not know. For RISC-V, a name may change the triple.
+        let machine = match probe.machine(clang.version()) {
+            Ok(machine) if cpu.is_none() || machine.cpu().is_some() => machine,
+            Err(error) if cpu.is_none() => return Err(error.into()),
+            _ => return Err(unknown_cpu()),
+        };
+        let convention = probe.convention();
         let (given, is_retargeted) = Default::default();
-        Ok(Self { clang, options, given, is_retargeted, convention, machine, released })
+        Ok(Self { clang, options, given, is_retargeted, convention, machine })
     }
 
     /// The same, for kernels that are compiled with these further `options`, clang's or OpenCL's.
@@ -88,7 +87,9 @@ impl Toolchain {
             (machine.triple(), machine.data_layout()) != (before.triple(), before.data_layout());
         let machine = machine.with_tier(before.tier()).with_ftz(before.ftz() || probe.flushes());
         let machine = machine.with_doubles(before.has_doubles()).with_api(before.api())?;
-        Ok(self.with(machine))
+        let is_promised =
+            self.given.iter().any(|option| option == "-cl-fp32-correctly-rounded-divide-sqrt");
+        Ok(Self { machine: machine.with_rounded_quotients(is_promised), ..self })
     }
 
     /// The same, with further `options`, for the kernel in this file of bitcode: on a GPU, with its
@@ -116,32 +117,24 @@ impl Toolchain {
         }
     }
 
-    fn with(self, machine: Machine) -> Self {
-        Self { released: machine.clone().try_into().ok(), machine, ..self }
-    }
-
     /// The same, for the names of `api`.
     pub fn with_api(self, api: Api) -> Result<Self> {
-        let machine = self.machine.clone().with_api(api)?;
-        Ok(self.with(machine))
+        Ok(Self { machine: self.machine.with_api(api)?, ..self })
     }
 
     /// The same, for a tier.
     pub fn with_tier(self, tier: Tier) -> Self {
-        let machine = self.machine.clone().with_tier(tier);
-        self.with(machine)
+        Self { machine: self.machine.with_tier(tier), ..self }
     }
 
     /// The same, for a library and kernels that flush subnormal floats if `ftz`.
     pub fn with_ftz(self, ftz: bool) -> Self {
-        let machine = self.machine.clone().with_ftz(ftz);
-        self.with(machine)
+        Self { machine: self.machine.with_ftz(ftz), ..self }
     }
 
     /// The same, for a device that has `double` only if `doubles`.
     pub fn with_doubles(self, doubles: bool) -> Self {
-        let machine = self.machine.clone().with_doubles(doubles);
-        self.with(machine)
+        Self { machine: self.machine.with_doubles(doubles), ..self }
     }
 
     /// The machine, as this clang describes it.
@@ -164,7 +157,7 @@ impl Toolchain {
 
     /// The IR text of a library that defines `overloads`. It runs no tool.
     pub fn ir(&self, overloads: &[Overload]) -> String {
-        Module::new(&self.machine, overloads, &[]).llvm()
+        Library::new(&self.machine, overloads, &[]).llvm()
     }
 
     /// Writes a library that defines `overloads`, and the target's routines if it has any, to
@@ -178,7 +171,7 @@ impl Toolchain {
             return Err(Error::Extension { path: output.into(), expected: ".bc, .ll or .spv" });
         }
         let scratch = Scratch::new()?;
-        let library = Module::new(&self.machine, overloads, &self.machine.routines());
+        let library = Library::new(&self.machine, overloads, &self.machine.routines());
         // LLVM links a file of such a name into any triple without a warning, if it has the data
         // layout of NVIDIA's own. clang would write another.
         let name = output.file_name().unwrap_or_default().to_string_lossy();
@@ -197,7 +190,7 @@ impl Toolchain {
         let module = rspirv::dr::load_bytes(read(&file)?);
         let module =
             module.map_err(|error| Error::file(&file)(io::Error::other(error.to_string())))?;
-        let mut module = put_back(&library.tables, module);
+        let mut module = put_back(&library.module.tables, module);
         if self.machine.api() == Api::Mesa {
             make_exact(&mut module);
         }

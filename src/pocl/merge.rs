@@ -39,7 +39,7 @@ pub fn merge(
     overloads.retain(|o| machine.symbols(o).iter().any(|symbol| defined.contains(symbol.as_str())));
 
     let scratch = Scratch::new()?;
-    let ours = targets::Module::new(&machine, &overloads, &[]).llvm();
+    let ours = targets::Library::new(&machine, &overloads, &[]).llvm();
     let ours = scratch
         .write("oxclc.ll", &format!("{ours}\ndefine void @{MARK}() {{\n  ret void\n}}\n"))?;
     run(tool("llvm-link").arg(theirs).arg("--override").arg(ours).arg("-o").arg(output))?;

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use super::offer::{Offer, bar, mentioned};
 use super::survey::Survey;
 use super::tokens::without_mark;
-use crate::{Error, OpenClC, Overload, Result, Tier};
+use crate::{Error, OpenClC, Overload, Result, Section, Tier};
 
 /// A driver, with the options, the headers and the devices of one build.
 pub trait Compiler {
@@ -45,13 +45,13 @@ impl<'a> Inquiry<'a> {
     ) -> Result<Findings> {
         let (all, mut names) = (printer.names(), mentioned(printer, survey, 4));
         let extras = |names: &BTreeSet<&'static str>| {
-            names.iter().copied().filter(|name| OpenClC::is_extra(name)).collect()
+            names.iter().copied().filter(|name| Section::Extra.has(name)).collect()
         };
         let mut choices = vec![BTreeSet::new(), extras(&names), extras(&all)];
         choices.dedup();
         self.choose_extras(choices)?;
 
-        let is_opencl = |name: &&str| !OpenClC::is_extra(name);
+        let is_opencl = |name: &&str| !Section::Extra.has(name);
         let unmentioned =
             all.iter().copied().filter(|name| is_opencl(name) && !names.contains(name));
         if !self.compiles(&bar(unmentioned), &[], "")? {

@@ -33,7 +33,7 @@ pub use program::{Given, Program};
 use survey::Survey;
 
 use crate::compile::publish;
-use crate::{Error, OpenClC, Result, Tier};
+use crate::{Error, OpenClC, Result, Section, Tier};
 
 /// Finds the builtins that a kernel may call, and writes their definitions.
 #[derive(Clone, Debug, Default)]
@@ -179,7 +179,7 @@ impl Linker {
         // Through a macro, a source may declare a function with an extra's name.
         names.retain(|name| {
             survey.has_extras
-                || !OpenClC::is_extra(name)
+                || !Section::Extra.has(name)
                 || !(survey.may_alias(name) || survey.lacks_computed)
         });
         if survey.lacks_computed {
@@ -187,7 +187,7 @@ impl Linker {
                 printer
                     .names()
                     .into_iter()
-                    .filter(|name| survey.has_extras || !OpenClC::is_extra(name)),
+                    .filter(|name| survey.has_extras || !Section::Extra.has(name)),
             );
         }
         let mut offer = Offer::of(&printer, survey, &names);

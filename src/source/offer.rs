@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashSet};
 use targets::Part;
 
 use super::survey::Survey;
-use crate::{OpenClC, Overload, Scalar, Type};
+use crate::{OpenClC, Overload, Scalar, Section, Type};
 
 /// Only Intel's CPU runtime has this macro. It vectorizes a function that takes or gives a
 /// 3-vector wrongly, unless it inlines that; and with our builtins in it, it may not.
@@ -46,7 +46,7 @@ impl Offer {
     /// Every overload with one of `names`. The program must not mention another builtin of OpenCL's.
     pub fn of(printer: &OpenClC, survey: &Survey, names: &BTreeSet<&'static str>) -> Self {
         let mut barred = printer.names();
-        barred.retain(|name| !names.contains(name) && !OpenClC::is_extra(name));
+        barred.retain(|name| !names.contains(name) && !Section::Extra.has(name));
         Self {
             printer: printer
                 .clone()
@@ -81,7 +81,7 @@ impl Offer {
     /// Makes it an error to declare a function with one of `names`, where that would change which
     /// functions a call can mean. A program that asks for the extras has them declared anyway.
     pub fn watch(&mut self, survey: &Survey, names: impl Iterator<Item = &'static str>) {
-        self.watched.extend(names.filter(|name| !(survey.has_extras && OpenClC::is_extra(name))));
+        self.watched.extend(names.filter(|name| !(survey.has_extras && Section::Extra.has(name))));
     }
 
     /// The builtins that it declares.
@@ -102,7 +102,7 @@ impl Offer {
         // Of the functions with one name, only one may lack the attribute `overloadable`.
         let watch = |extras: bool| {
             let names = Vec::from_iter(
-                self.watched.iter().filter(|name| OpenClC::is_extra(name) == extras),
+                self.watched.iter().filter(|name| Section::Extra.has(name) == extras),
             );
             let functions =
                 names.iter().map(|name| format!("void {name}(struct __oxclc_nothing *);\n"));
@@ -156,7 +156,7 @@ impl Offer {
 /// variables and functions with the names of extras, such as `y0`, so those count only if called.
 pub fn mentioned(printer: &OpenClC, survey: &Survey, pieces: usize) -> BTreeSet<&'static str> {
     let mut names = printer.names();
-    names.retain(|name| match OpenClC::is_extra(name) {
+    names.retain(|name| match Section::Extra.has(name) {
         true if !survey.has_extras => survey.applies(name) && !survey.declared.contains_key(*name),
         _ => survey.mentions(name, pieces),
     });

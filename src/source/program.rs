@@ -10,7 +10,7 @@ use super::offer::Offer;
 use super::survey::Survey;
 use super::tokens::{line_breaks, without_mark};
 use super::{Linker, reproducible};
-use crate::{Error, OpenClC, Overload, Result};
+use crate::{Error, OpenClC, Overload, Result, Section};
 
 /// The source of one build, and what it seems to mention.
 pub struct Program<'a> {
@@ -105,7 +105,7 @@ impl<'a> Program<'a> {
     /// Whether it may need more than such a driver has: the extras, or a higher tier.
     pub fn may_need_source(&self) -> bool {
         let names = super::offer::mentioned(&OpenClC::default(), &self.survey, 4);
-        self.survey.has_extras || names.into_iter().any(OpenClC::is_extra)
+        self.survey.has_extras || names.into_iter().any(|name| Section::Extra.has(name))
     }
 
     /// What can still make its bits differ between devices.

@@ -121,7 +121,7 @@ mod tests {
         let mut overloads = Overload::all();
         overloads.retain(|o| can_sweep((o.builtin, o.variant)) && o.lanes == 1);
         overloads.dedup_by_key(|overload| overload.builtin.name);
-        let mut unary = builtins::SECTIONS[0].builtins().filter(|b| b.inputs.len() == 1);
+        let mut unary = crate::Section::Math.builtins().filter(|b| b.inputs.len() == 1);
         assert!(unary.all(|builtin| function(builtin.name).is_some()));
         for overload @ &Overload { builtin, .. } in &overloads {
             let mut values = [[0.0; RUN]; 2];

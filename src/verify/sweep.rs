@@ -144,7 +144,7 @@ mod tests {
     macro_rules! sqrt_with_fault {
         ($module:ident, $faulty:literal) => {
             mod $module {
-                use gentype::{Capability, Float, Instance, gentype};
+                use gentype::{Ability, Float, gentype};
 
                 gentype! {
                     /// The square root.
@@ -152,7 +152,7 @@ mod tests {
                 }
 
                 fn sqrt<F: Float>(x: F) -> F {
-                    if $faulty && F::Instance::has(Capability::Estimates) { x } else { x.sqrt() }
+                    if $faulty && F::can(Ability::Estimates) { x } else { x.sqrt() }
                 }
             }
         };

@@ -1,39 +1,41 @@
-//! Turns oxclc's builtins into a library for one target.
+//! Turns oxclc's builtins into a library for one target. Nothing here runs a tool.
 //!
-//! A [`Machine`] describes a target as LLVM sees it, and gives its [library](Machine::library) or
-//! [part of it](Machine::library_for) as IR text. On the way that is a [`Module`] of typed
-//! functions, from which [`OpenClC`] prints source too. Nothing here runs a tool.
+//! The crate `oxclc` exports what is public of this one. The rest is internal, and changes freely.
+//!
+//! Each module uses only those before it:
+//!
+//! | module | has |
+//! |---|---|
+//! | `overload` | the functions of OpenCL C that a declaration stands for |
+//! | [`module`] | builtins as typed functions, and the passes that lower them |
+//! | `api` | the names that each consumer knows them by |
+//! | `machine` | targets as LLVM sees them, and the library of each |
+//! | `print` | LLVM's IR and OpenCL C |
 
-mod abi;
-mod api;
-mod bitcode;
-mod family;
-mod layout;
-mod library;
-mod llvm;
-mod machine;
-mod mangle;
-mod module;
-mod opencl_c;
-mod options;
+pub mod module;
 mod overload;
-mod portable;
-mod released;
-mod shipped;
 
-pub use api::{Api, Entry};
-pub use builtins::runtime::routines;
-pub use family::nvptx::sm_number;
-pub use family::{Code, Family};
-pub use gentype::record::routine::Routine;
-pub use gentype::record::{AddressSpace, Formal, Pointee, Type};
-pub use library::Selection;
-pub use llvm::{Dialect, Pointers, StandardNames};
-pub use machine::{Machine, UnsupportedTarget};
-pub use mangle::demangled;
-pub use module::{Body, Export, Module, Placement, Source};
-pub use opencl_c::{OpenClC, Part};
-pub use options::{KernelTraits, LLVM_VERSIONS, clang_version};
 pub use overload::Overload;
-pub use released::{Architecture, Target, clang_options, module};
-pub use shipped::Shipped;
+
+macro_rules! for_libraries {
+    ($($item:item)+) => { $(#[cfg(feature = "libraries")] $item)+ };
+}
+
+for_libraries! {
+    pub use api::{Api, Entry, Shipped};
+    pub use builtins::runtime::routines;
+    pub use machine::family::nvptx::sm_number;
+    pub use machine::{
+        Code, Export, Family, KernelTraits, LLVM_VERSIONS, Library, Machine, Source, UnsupportedTarget,
+        clang_version, demangled,
+    };
+    pub use print::llvm::{Dialect, Pointers, Selection, StandardNames};
+    pub use print::opencl_c::{OpenClC, Part};
+}
+
+#[cfg(feature = "libraries")]
+mod api;
+#[cfg(feature = "libraries")]
+mod machine;
+#[cfg(feature = "libraries")]
+mod print;

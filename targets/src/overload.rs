@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use gentype::record::Type;
+use gentype::record::{AddressSpace, Formal, Pointee, Type};
 use gentype::{Access, Builtin, Scalar, Shape, Tier, Variant};
-
-use crate::{AddressSpace, Formal, Pointee};
 
 /// One function of OpenCL C. It displays as its prototype.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +59,11 @@ impl Overload {
         builtins::all().flat_map(Self::of).collect()
     }
 
+    /// The one that computes a single lane of it.
+    pub fn scalar(self) -> Self {
+        Self { lanes: 1, scalar_form: false, ..self }
+    }
+
     /// What stands for it in a tier.
     pub fn at(self, tier: Tier) -> Self {
         let builtin = builtins::in_tier(self.builtin, self.element(), tier);
@@ -114,7 +117,9 @@ impl Overload {
     /// The types of the values that go in, as parameters or from memory.
     pub fn inputs(&self) -> Vec<Type> {
         let inputs = self.builtin.inputs.iter().zip(self.variant.inputs);
-        inputs.map(|(input, &scalar)| Type::new(scalar, self.lanes_of(input.shape))).collect()
+        inputs
+            .map(|(input, &scalar)| Type::new(scalar.carrier(), self.lanes_of(input.shape)))
+            .collect()
     }
 
     /// The type of the value that comes out, returned or to memory.
@@ -123,14 +128,14 @@ impl Overload {
         let scalar = match self.variant.results[0] {
             Scalar::Bool if lanes == 1 => Scalar::Int,
             Scalar::Bool => self.element().signed(),
-            scalar => scalar,
+            scalar => scalar.carrier(),
         };
         Type::new(scalar, lanes)
     }
 
     /// The second result, which goes through a pointer, and where that points.
     pub fn output(&self) -> Option<(Type, AddressSpace)> {
-        Some((Type::new(*self.variant.results.get(1)?, self.lanes), self.space?))
+        Some((Type::new(self.variant.results.get(1)?.carrier(), self.lanes), self.space?))
     }
 
     /// The type of the vector that a load or store moves.

@@ -160,7 +160,7 @@ fn check(toolchain: &Toolchain, overloads: &[Overload], routines: &[Routine]) {
         assert_eq!(unresolved(linked.as_ref()), [""; 0], "{context}");
     }
 
-    let ours = signatures(&targets::Module::new(target, overloads, routines).llvm(), "define ");
+    let ours = signatures(&targets::Library::new(target, overloads, routines).llvm(), "define ");
     assert!(!ours.is_empty());
     // Each release of clang uses one of the two spellings of a generic pointer on amdgcn.
     let called = functions.iter().map(|Function { symbols: names, .. }| {

@@ -23,7 +23,7 @@ fn scalars(builtins: impl Iterator<Item = &'static Builtin>) -> Vec<Overload> {
 /// In `make test-all` a function of one half or bfloat16 gets every input.
 #[test]
 fn every_function_is_natively_correctly_rounded() {
-    let overloads = scalars(exact::BUILTINS.iter().chain(oxclc::bfloat16::builtins()));
+    let overloads = scalars(oxclc::of_tier(Tier::Exact).chain(oxclc::of_bfloat16()));
     overloads.par_iter().for_each(|overload| {
         let inputs = match overload.variant.inputs {
             [Scalar::UShort, others @ ..] if others.len() < 2 && !others.contains(&Scalar::Int) => {
@@ -42,7 +42,7 @@ fn every_function_is_natively_correctly_rounded() {
 /// finds such inputs, which only the accurate path can round.
 #[test]
 fn inputs_next_to_a_midpoint_are_correctly_rounded() {
-    let mut overloads = scalars(exact::BUILTINS.iter());
+    let mut overloads = scalars(oxclc::of_tier(Tier::Exact));
     overloads.retain(|one| one.builtin.inputs.len() == 1 && one.element() != Scalar::Half);
     overloads.par_iter().for_each(|overload| {
         let (element, mut random) = (overload.element(), fastrand::Rng::with_seed(1));
@@ -108,7 +108,7 @@ fn object_code_has_the_native_bits_with_and_without_double() {
     [(22, "x86_64", Some("x86-64-v3"), false), (15, "aarch64", None, true)]
         .into_par_iter()
         .for_each(|(version, architecture, cpu, doubles)| {
-            let mut overloads = sample(scalars(exact::BUILTINS.iter()), 16, version as usize);
+            let mut overloads = sample(scalars(oxclc::of_tier(Tier::Exact)), 16, version as usize);
             overloads.retain(|one| doubles || one.element() != Scalar::Half);
             let widths =
                 |one: &Overload| Overload::of_variant(one.builtin, one.variant).into_iter();
@@ -128,7 +128,7 @@ fn object_code_has_the_native_bits_with_and_without_double() {
 #[test]
 fn without_double_no_float_uses_it() {
     let mut overloads = Overload::all();
-    let is_tried = |name| name == "fma" || exact::BUILTINS.iter().any(|exact| exact.name == name);
+    let is_tried = |name| name == "fma" || oxclc::of_tier(Tier::Exact).any(|exact| exact.name == name);
     overloads.retain(|one| {
         one.element() == Scalar::Float && one.lanes == 1 && is_tried(one.builtin.name)
     });
@@ -144,7 +144,7 @@ fn verify_passes_on_each_device_and_on_the_simulation() {
     names.push("ptx".into());
     names.par_iter().for_each(|device| {
         let mut verify = oxclc(["verify", "--accuracy=exact", "--samples=500", "--device", device]);
-        let all = exact::BUILTINS.iter().map(|builtin| builtin.name);
+        let all = oxclc::of_tier(Tier::Exact).map(|builtin| builtin.name);
         let table = quietly(verify.args(all.filter(|&name| tries_everything() || name == "rsqrt")));
         assert!(
             table.lines().any(|row| row.starts_with("| rsqrt") && row.contains("|   0.5 |")),
@@ -167,7 +167,7 @@ fn link_names_what_is_not_correctly_rounded() {
 
 #[test]
 fn a_kernel_gets_bfloat16_by_its_symbols() {
-    let mut overloads = scalars(oxclc::bfloat16::builtins());
+    let mut overloads = scalars(oxclc::of_bfloat16());
     overloads.retain(|one| {
         one.variant.inputs == [Scalar::UShort] && one.variant.results == [Scalar::UShort]
     });

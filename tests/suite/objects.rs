@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::fs;
 
 use oxclc::harness::{Call, Column, ON_BITS};
-use oxclc::{Accuracy, Bound, Overload, Scalar, verify};
+use oxclc::{Tier, Bound, Overload, Scalar, verify};
 
 use crate::runner::{Group, compile, execute, has_native_bits};
 use crate::support::{clangs, overload, recent, toolchain, tries_everything, unresolved};
@@ -42,7 +42,7 @@ pub fn spec_groups(turn: usize) -> Vec<Group> {
     let tiered = groups(turn).into_iter().filter(|group| group.overloads[0].builtin.tiered);
     tiered
         .map(|group| {
-            Vec::from_iter(group.overloads.iter().map(|o| o.in_tier(Accuracy::Spec))).into()
+            Vec::from_iter(group.overloads.iter().map(|o| o.at(Tier::Spec))).into()
         })
         .collect()
 }
@@ -59,7 +59,7 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
 
 #[test]
 fn the_spec_tier_has_its_own_native_bits() {
-    let toolchain = toolchain(22, "aarch64-linux-gnu", None).with_accuracy(Accuracy::Spec);
+    let toolchain = toolchain(22, "aarch64-linux-gnu", None).with_tier(Tier::Spec);
     execute(&toolchain, (&spec_groups(0), 4000), &[], has_native_bits);
 }
 
@@ -114,12 +114,12 @@ fn flushing_subnormals_changes_only_what_it_may() {
     let steps = ["float convert_float_rtp(double x)", "float convert_float_rtn(double x)"];
     let steps = steps.map(|step| Group::from(vec![overload(step)])).into();
     for (accuracy, groups) in [
-        (Accuracy::Precise, groups(2)),
-        (Accuracy::Precise, steps),
-        (Accuracy::Spec, spec_groups(2)),
+        (Tier::Precise, groups(2)),
+        (Tier::Precise, steps),
+        (Tier::Spec, spec_groups(2)),
     ] {
         let toolchain =
-            toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_accuracy(accuracy);
+            toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_tier(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);
     }
     assert_eq!(faults.take(), [""; 0]);

@@ -148,7 +148,7 @@ fn each_name_means_what_it_says() {
 
     // The results in each mode lie in order, and some are inexact.
     let modes = [["_rd", "_rz", "_rn", "_ru"], ["_rtn", "_rtz", "_rte", "_rtp"]];
-    for entry in Api::ALL.into_iter().flat_map(Api::entries) {
+    for entry in Api::all().flat_map(Api::entries) {
         let Some(modes) = modes.iter().find(|modes| entry.symbol.contains(modes[0])) else {
             continue;
         };

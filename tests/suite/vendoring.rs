@@ -208,7 +208,7 @@ fn a_selection_has_what_is_asked_for_and_needs_nothing_else() {
     ];
     let toolchain = toolchain(22, "amdgcn-amd-amdhsa", Some("gfx90a"));
     let target =
-        Target::new("amdgcn-amd-amdhsa", &toolchain.target().data_layout, toolchain.target().llvm)
+        Machine::new("amdgcn-amd-amdhsa", &toolchain.target().data_layout, toolchain.target().llvm)
             .unwrap();
     let selection = target.clone().with_cpu("gfx90a", "").unwrap().library_for(symbols);
     assert_eq!(selection.missing, ["_Z9", "mine"]);
@@ -226,7 +226,7 @@ fn a_selection_has_what_is_asked_for_and_needs_nothing_else() {
         ["__nv_sinf"]
     );
     assert!(matches!(target.with_api(Api::Libdevice), Err(UnsupportedTarget::Api { .. })));
-    let x86 = || Target::new("x86_64", "", 19).unwrap();
+    let x86 = || Machine::new("x86_64", "", 19).unwrap();
     assert!(matches!(x86().with_cpu("znver3", ""), Err(UnsupportedTarget::Features(_))));
     let direct = "<8 x float> @_Z4fabsDv8_f(<8 x float> %x)";
     for target in [x86().with_cpu("x86-64-v3", ""), x86().with_cpu("znver3", "+avx2,+fma")] {
@@ -236,7 +236,7 @@ fn a_selection_has_what_is_asked_for_and_needs_nothing_else() {
 
 #[test]
 fn every_symbol_can_be_selected() {
-    let target = |triple, api| Target::new(triple, "", 19).unwrap().with_api(api).unwrap();
+    let target = |triple, api| Machine::new(triple, "", 19).unwrap().with_api(api).unwrap();
     for target in [
         target("nvptx64", Api::OpenCl),
         target("nvptx64", Api::Libdevice),

@@ -2,7 +2,7 @@
 
 use gentype::{Arithmetic, Direction, Float, Int, Mask, Value, directed, gentype};
 
-use crate::exact::format::{Format, widened};
+use crate::exact::format::Format;
 use crate::exact::functions::{lgamma_r, sincos};
 use crate::math;
 
@@ -12,18 +12,18 @@ macro_rules! in_float {
         gentype! {
             $($(
                 /// The function of this name.
-                fn $name $parameters -> gentype for bfloat16 { name: concat!(stringify!($name), "_bf16") }
+                fn $name $parameters -> gentype for bfloat16 {}
             )+)+
             $(
                 /// The function of this name.
-                fn $own $signature -> $result for bfloat16 { name: concat!(stringify!($own), "_bf16") }
+                fn $own $signature -> $result for bfloat16 {}
             )+
         }
         $($(in_float!(@body $name $parameters $file);)+)+
     };
     (@body $name:ident ($($x:ident: gentype),+) $file:ident) => {
         fn $name<F: Format>($($x: F),+) -> F {
-            nearest(math::$file::$name($(widened($x)),+))
+            nearest(math::$file::$name($($x.convert()),+))
         }
     };
 }
@@ -53,12 +53,12 @@ in_float! {
 type Integer<F> = <<F as Format>::Work as Value>::Int;
 
 fn nearest<F: Format>(y: F::Work) -> F {
-    F::narrow(y).bitcast()
+    y.convert()
 }
 
 /// Of the two floats beside an inexact result, the odd one rounds again as that does.
 fn fma<F: Format>(a: F, b: F, c: F) -> F {
-    let operands = [a, b, c].map(widened::<F, F::Work>);
+    let operands = [a, b, c].map(F::convert::<F::Work>);
     let [down, up] =
         [Direction::Down, Direction::Up].map(|to| directed(Arithmetic::Fma, to, operands));
     nearest(down.to_bits().is_odd().select(down, up))
@@ -66,35 +66,35 @@ fn fma<F: Format>(a: F, b: F, c: F) -> F {
 
 /// The next float is a step of one in the lower half of its bits, which this moves to the upper.
 fn nextafter<F: Format>(x: F, y: F) -> F {
-    let bits = math::bits::nextafter::<F::Work>(widened(x), widened(y)).to_bits();
+    let bits = math::bits::nextafter::<F::Work>(x.convert(), y.convert()).to_bits();
     let step = (bits << 16) >> 16;
     nearest(Float::from_bits(bits - step + (step << 16)))
 }
 
 fn ldexp<F: Format>(x: F, k: Integer<F>) -> F {
-    nearest(math::exponent::ldexp(widened(x), k))
+    nearest(math::exponent::ldexp(x.convert(), k))
 }
 
 fn ilogb<F: Format>(x: F) -> Integer<F> {
-    math::exponent::ilogb::<F::Work>(widened(x))
+    math::exponent::ilogb::<F::Work>(x.convert())
 }
 
 fn frexp<F: Format>(x: F) -> (F, Integer<F>) {
-    let (fraction, exponent) = math::exponent::frexp(widened(x));
+    let (fraction, exponent) = math::exponent::frexp(x.convert());
     (nearest(fraction), exponent)
 }
 
 fn fract<F: Format>(x: F) -> (F, F) {
-    let (fraction, integer) = math::rounding::fract::<F::Work>(widened(x));
+    let (fraction, integer) = math::rounding::fract::<F::Work>(x.convert());
     (nearest(fraction.at_most(1.0 - 1.0 / (1 << F::DIGITS) as f64)), nearest(integer))
 }
 
 fn modf<F: Format>(x: F) -> (F, F) {
-    let (fraction, integer) = math::rounding::modf(widened(x));
+    let (fraction, integer) = math::rounding::modf(x.convert());
     (nearest(fraction), nearest(integer))
 }
 
 fn remquo<F: Format>(x: F, y: F) -> (F, Integer<F>) {
-    let (rest, quotient) = math::remainder::remquo(widened(x), widened(y));
+    let (rest, quotient) = math::remainder::remquo(x.convert(), y.convert());
     (nearest(rest), quotient)
 }

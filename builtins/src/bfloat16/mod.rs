@@ -9,15 +9,8 @@
 //! The inexact ones are those of the [exact tier](crate::exact). The others are computed in float.
 //! That is exact, or has over twice the digits, and so bears a second rounding.
 
-mod in_float;
+pub(crate) mod in_float;
 
-use gentype::Builtin;
 pub use in_float::native::*;
 
-use crate::exact::functions::bfloat16 as inexact;
 pub use crate::exact::functions::bfloat16::native::*;
-
-/// Every declaration. A name ends in `_bf16`, and the type is `ushort`.
-pub fn builtins() -> impl Iterator<Item = &'static Builtin> + Clone {
-    inexact::BUILTINS.iter().chain(in_float::BUILTINS)
-}

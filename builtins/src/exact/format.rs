@@ -32,25 +32,6 @@ impl<B: Instance> Format for Val<B, f64> {
 
 impl<B: Instance> Format for Val<B, bf16> {
     type Work = Val<B, f32>;
-    const DIGITS: i64 = 8;
-    const EMAX: i64 = 127;
-
-    /// Every NaN becomes the same one.
-    #[inline]
-    fn narrow(y: Self::Work) -> Self::Int {
-        let bits = y.to_bits();
-        let nearest = (bits + 0x7fff + ((bits >> 16) & 1)) >> 16;
-        y.is_nan().select(Self::Work::int(bf16::NAN.to_bits().into()), nearest).convert()
-    }
-}
-
-/// An argument as a wider float or integer. A bfloat16 is the upper half of a float.
-#[inline]
-pub fn widened<T: Value, W: Value<Instance = T::Instance>>(x: T) -> W {
-    match T::TYPE {
-        Scalar::UShort => (x.convert::<Of<T, u32>>() << 16).bitcast::<Of<T, f32>>().convert(),
-        _ => x.convert(),
-    }
 }
 
 /// The bits of a result, and whether they are in doubt.
@@ -78,8 +59,8 @@ pub fn from_double<F: Format>(y: Of<F, f64>) -> Guess<F> {
 
 /// An argument, and whether it is finite and not zero.
 pub fn operand<T: Value>(x: T) -> (Big<T::Instance>, Truth<T::Instance>) {
-    if T::TYPE == Scalar::UShort {
-        return operand(widened::<T, Of<T, f32>>(x));
+    if T::TYPE == Scalar::BFloat16 {
+        return operand(x.convert::<Of<T, f32>>());
     }
     let (big, most) = (Big::of(x), if T::TYPE.is_float() { T::TYPE.emax() } else { T::BITS });
     (big, !big.is_extreme() & big.exponent.le(Word::from(most)))

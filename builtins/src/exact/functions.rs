@@ -2,9 +2,7 @@
 
 use gentype::{Ability, Bundle, Float, Frequency, Instance, Mask, Of, Scalar, Value, gentype};
 
-use super::format::{
-    DOUBLE_ERROR, Format, Guess, from_double, from_float, operand, settled, widened,
-};
+use super::format::{DOUBLE_ERROR, Format, Guess, from_double, from_float, operand, settled};
 use super::{accurate, close};
 use crate::math;
 
@@ -31,9 +29,7 @@ macro_rules! correctly_rounded {
 
             gentype! {$($(
                 /// The function of this name, correctly rounded.
-                fn $name $parameters -> gentype for bfloat16 {
-                    name: concat!(stringify!($name), "_bf16"),
-                }
+                fn $name $parameters -> gentype for bfloat16 {}
             )+)+}
         }
 
@@ -44,7 +40,7 @@ macro_rules! correctly_rounded {
             let certain = || {
                 let name = concat!("certain_", stringify!($name));
                 ($($x,)+).pass_to(name, Frequency::Cold, |($($x,)+)| {
-                    let rough = math::$file::$name::<F::Work>($(widened($x)),+);
+                    let rough = math::$file::$name::<F::Work>($($x.convert()),+);
                     $(let $x = operand($x);)+
                     settled::<F>(rough, $($x.1)&+, || accurate::$name($($x.0),+))
                 })
@@ -55,9 +51,9 @@ macro_rules! correctly_rounded {
                 }
                 Scalar::Double => correctly_rounded!(@close $double $name($($x),+)),
                 Scalar::Float => {
-                    from_double::<F>(F::Instance::roughly(|| math::$file::$name($(widened($x)),+)))
+                    from_double::<F>(F::Instance::roughly(|| math::$file::$name($($x.convert()),+)))
                 }
-                _ => from_float::<F>(math::$file::$name($(widened($x)),+)),
+                _ => from_float::<F>(math::$file::$name($($x.convert()),+)),
             };
             let (bits, doubt) = correctly_rounded!(@checked $name guess $($x)+);
             doubt.rarely(certain, bits).bitcast()
@@ -93,7 +89,7 @@ correctly_rounded! {
 /// For a negative `x` the spec tier's `lgamma` errs by 16 ULP of 1, which a small result cannot bear.
 fn near_negative_zeros<F: Format>(x: F, (bits, doubt): Guess<F>) -> Guess<F> {
     let least = if F::TYPE == Scalar::Float { 32.0 * f64::EPSILON / DOUBLE_ERROR } else { 2.0 };
-    let [x, y] = [x, bits.bitcast()].map(widened::<F, F::Work>);
+    let [x, y] = [x, bits.bitcast()].map(F::convert::<F::Work>);
     (bits, doubt | (x.lt(0.0) & y.abs().lt(least)).convert::<Of<F, bool>>())
 }
 
@@ -102,5 +98,5 @@ pub fn sincos<F: Format>(x: F) -> (F, F) {
 }
 
 pub fn lgamma_r<F: Format>(x: F) -> (F, Of<F, i32>) {
-    (lgamma(x), math::gamma::sign::<F::Work>(widened(x)).convert())
+    (lgamma(x), math::gamma::sign::<F::Work>(x.convert()).convert())
 }

@@ -23,31 +23,3 @@ pub(crate) mod format;
 pub(crate) mod functions;
 
 pub use functions::native::*;
-use gentype::{Bound, Builtin};
-
-const COUNT: usize = functions::BUILTINS.len();
-
-/// The declarations of this tier. They have only the types that are correctly rounded here.
-pub static BUILTINS: [Builtin; COUNT] = {
-    let (mut all, mut index) = ([Builtin::DEFAULT; COUNT], 0);
-    while index < COUNT {
-        let Builtin { name, variants, .. } = functions::BUILTINS[index];
-        let (bound, tiered, spec) = (Bound::Exact, false, None);
-        all[index] = Builtin { variants, bound, tiered, spec, ..*in_math(name) };
-        index += 1;
-    }
-    all
-};
-
-/// The declaration of the precise tier.
-pub(crate) const fn in_math(name: &str) -> &'static Builtin {
-    let (mut family, mut index) = (0, 0);
-    loop {
-        let builtins = crate::math::FAMILIES[family];
-        if builtins[index].name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
-            return &builtins[index];
-        }
-        (family, index) =
-            if index + 1 < builtins.len() { (family, index + 1) } else { (family + 1, 0) };
-    }
-}

@@ -3,4 +3,5 @@
 
 mod transfer;
 
-pub(crate) const FAMILIES: &[&[gentype::Builtin]] = &[transfer::BUILTINS];
+#[cfg(feature = "declarations")]
+pub(crate) const FAMILIES: crate::declarations::Families = (&[transfer::BUILTINS], &[]);

@@ -1,6 +1,6 @@
 //! The instance that records: operations append statements to the function being recorded.
 //!
-//! There is no optimizer here; LLVM removes what is repeated or unused.
+//! There is no optimizer here.
 
 mod effect;
 mod program;
@@ -20,7 +20,7 @@ pub use effect::{Atomic, Base, Clock, Effect, Pointer, Query, Scope};
 pub use program::{Block, Function, Operand, Statement, Type, Variable};
 pub use signature::{AddressSpace, Formal, Pointee};
 
-use crate::{Ability, Accuracy, Bundle, Capability, Frequency, Instance, Op, Rows, Scalar, Tier};
+use crate::{Ability, Bundle, Frequency, Instance, Op, Rows, Scalar, Tier};
 
 /// Says whether the hardware has an ability for a type.
 pub type Abilities = Rc<dyn Fn(Ability, Type) -> bool>;
@@ -53,23 +53,9 @@ thread_local! {
 }
 
 impl Recorder {
-    /// The released form of [`record_with`](Self::record_with).
-    pub fn record(
-        &mut self,
-        name: String,
-        capabilities: Vec<Capability>,
-        signature: (&[Type], u32),
-        body: impl FnOnce(&[Operand]) -> Vec<Operand>,
-    ) -> Function {
-        let can = move |ability: Ability, ty: Type| {
-            ability.capability(ty.scalar).is_some_and(|needed| capabilities.contains(&needed))
-        };
-        self.record_with(name, Rc::new(can), signature, body)
-    }
-
     /// Records `body`, which computes so many `lanes`, for hardware with these `abilities`. The
     /// shared functions that it is first to call are kept for [`finish`](Self::finish).
-    pub fn record_with(
+    pub fn record(
         &mut self,
         name: String,
         abilities: Abilities,
@@ -105,7 +91,8 @@ fn variable(scalar: Scalar) -> Variable {
     variable_of(Type::new(scalar, with_frame(|frame| frame.lanes)))
 }
 
-fn variable_of(ty: Type) -> Variable {
+/// A new variable of the function being recorded.
+pub fn variable_of(ty: Type) -> Variable {
     with_frame(|frame| {
         frame.variables += 1;
         Variable { id: frame.variables, ty }
@@ -119,11 +106,13 @@ fn define(scalar: Scalar, make: impl FnOnce(Variable) -> Statement) -> Operand {
     Operand::Variable(result)
 }
 
-fn push(statement: Statement) {
+/// Appends a statement to the block being recorded.
+pub fn push(statement: Statement) {
     with_frame(|frame| frame.statements.push(statement));
 }
 
-fn block(body: impl FnOnce() -> Vec<Operand>) -> Block {
+/// An inner block, with the statements that `body` appends and the results that it gives.
+pub fn block(body: impl FnOnce() -> Vec<Operand>) -> Block {
     let outer = with_frame(|frame| mem::take(&mut frame.statements));
     let results = body();
     Block { statements: with_frame(|frame| mem::replace(&mut frame.statements, outer)), results }
@@ -191,11 +180,6 @@ impl Instance for Recorded {
     type Raw = Operand;
     type Argument<'a> = Operand;
 
-    fn has(capability: Capability) -> bool {
-        let (ability, scalar) = capability.ability();
-        Self::can(ability, scalar)
-    }
-
     fn can(ability: Ability, scalar: Scalar) -> bool {
         ACTIVE.with_borrow(|Recorder { abilities, frame, .. }| {
             abilities.as_ref().is_some_and(|can| can(ability, Type::new(scalar, frame.lanes)))
@@ -208,10 +192,6 @@ impl Instance for Recorded {
 
     fn roughly<R>(body: impl FnOnce() -> R) -> R {
         at(Tier::Spec, body)
-    }
-
-    fn accuracy() -> Accuracy {
-        Accuracy::within(Self::tier())
     }
 
     fn constant(scalar: Scalar, bits: u64) -> Operand {

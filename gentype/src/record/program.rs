@@ -33,7 +33,7 @@ impl core::fmt::Display for Type {
 }
 
 /// A parameter or the result of a statement.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Variable {
     /// Unique within the function.
     pub id: u32,
@@ -42,7 +42,7 @@ pub struct Variable {
 }
 
 /// A recorded value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// The same bits in every lane.
     Constant(Type, u64),

@@ -1,5 +1,6 @@
 //! What stands in for each missing [`Ability`](crate::Ability), with the same bits.
 
+pub(crate) mod bfloat16;
 mod convert;
 mod directed;
 mod fma;

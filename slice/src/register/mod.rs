@@ -2,7 +2,7 @@
 //! and an instruction set replaces those that it has.
 
 use gentype::Scalar::{self, Float, Half, Int};
-use gentype::{Direction, Element, Instance, Native, Op, Val, Value};
+use gentype::{Direction, Element, Instance, Native, Op};
 
 /// Replaces operations by intrinsics: one for words of 32 bits and one for those of 64, or just the
 /// first. Each takes the register as the type that it wants.
@@ -234,21 +234,6 @@ pub fn on_one_lane<const N: usize>(op: Op, from: Scalar, to: Scalar, mut lanes: 
     for lane in &mut lanes {
         *lane = from.truncate(*lane);
     }
-    let bits = match (op, from) {
-        (Op::Fma | Op::Round(_), Float) => in_any_case::<f32>(op, &lanes),
-        (Op::Fma | Op::Round(_), _) => in_any_case::<f64>(op, &lanes),
-        _ => <Native>::apply(op, from, to, &lanes),
-    };
+    let bits = Native::apply(op, from, to, &lanes);
     if matches!(to, Scalar::Bool) { bits.wrapping_neg() } else { bits }
-}
-
-/// What the native instance may have only in software.
-#[inline(never)]
-fn in_any_case<T: gentype::FloatElement>(op: Op, operands: &[u64]) -> u64 {
-    use gentype::Float as _;
-    let x = |at: usize| Val::<Native, T>::from_raw(operands[at]);
-    match op {
-        Op::Round(direction) => x(0).integer(direction).raw(),
-        _ => x(0).fma(x(1), x(2)).raw(),
-    }
 }

@@ -2,7 +2,6 @@
 //!
 //! These are kept apart from the builtins, so that an oracle shares no code with what it judges.
 
-mod bfloat16;
 mod conversion;
 mod discrete;
 mod extra;
@@ -20,7 +19,6 @@ use crate::{Error, Overload, Result};
 /// The true result, and what should go through the pointer. What OpenCL leaves open is left out.
 pub fn true_values(overload: &Overload, call: &Call) -> Result<Vec<TrueValue>> {
     let references = [
-        bfloat16::true_values,
         media::true_values,
         extra::true_values,
         intrinsic::true_values,

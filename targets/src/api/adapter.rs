@@ -3,10 +3,8 @@
 use std::rc::Rc;
 
 use gentype::Tier;
-use gentype::record::Operand;
-use gentype::record::routine::Arguments;
-
-use crate::{Formal, Routine};
+use gentype::record::routine::{Arguments, Routine};
+use gentype::record::{Formal, Operand};
 
 /// A routine whose `body` gives each lane of its `result`.
 pub fn adapter(

@@ -6,11 +6,11 @@
 
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E};
 
-use gentype::record::routine::{Cell, Datum, Flag};
+use gentype::record::routine::{Cell, Datum, Flag, Routine};
+use gentype::record::{Formal, Type};
 use gentype::{Float, Mask};
 
 use super::adapter::{adapter, call};
-use crate::{Formal, Routine, Type};
 
 trait Real: Float + Datum {
     /// The builtin of this name.

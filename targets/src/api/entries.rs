@@ -3,8 +3,9 @@
 use std::collections::HashMap;
 
 use gentype::Scalar;
+use gentype::record::AddressSpace;
 
-use crate::{AddressSpace, Overload};
+use crate::overload::Overload;
 
 /// An unmangled name for an overload.
 #[derive(Clone, Debug)]

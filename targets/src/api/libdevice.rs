@@ -4,18 +4,17 @@ use std::sync::LazyLock;
 
 use gentype::Scalar::{self, Double, Float, Int, Long, UInt, ULong};
 use gentype::Tier;
-use gentype::record::{Effect, Operand, Pointee, routine};
+use gentype::record::routine::Routine;
+use gentype::record::{AddressSpace, Effect, Formal, Operand, Pointee, Type, routine};
 
 use super::adapter::{adapter, call_at};
 use super::entries::{COMMON, Entries, pairs};
 use super::{Interface, Names, Support};
-use crate::{AddressSpace, Api, Code, Formal, Routine, Shipped, Type};
+use crate::api::{Api, Shipped};
 
 pub static INTERFACE: Interface = Interface {
     api: Api::Libdevice,
     name: "libdevice",
-    serves: |family| family.code == Code::Ptx || family.is_cpu(),
-    needs: || "nvptx64 or a CPU",
     names: Names::Listed(&ENTRIES),
     runtime: Support::None,
     adapters,
@@ -100,7 +99,7 @@ fn declare(entries: &mut Entries) {
             }
         }
     }
-    let intrinsics = builtins::SECTIONS.into_iter().filter(|section| section.name == "intrinsic");
+    let intrinsics = [builtins::Section::Intrinsic].into_iter();
     let names = intrinsics.flat_map(builtins::Section::builtins).map(|builtin| builtin.name);
     names.filter(|name| name.starts_with('v')).for_each(|packed| add(packed, packed, Int));
 }

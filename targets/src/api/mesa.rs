@@ -1,17 +1,16 @@
 //! What Mesa takes from libclc.
 
-use gentype::record::Operand;
+use gentype::record::routine::Routine;
+use gentype::record::{AddressSpace, Formal, Operand, Type};
 use gentype::{Ability, Scalar};
 
 use super::adapter::adapter;
 use super::{Interface, Names, Support};
-use crate::{AddressSpace, Api, Code, Formal, Routine, Shipped, Type};
+use crate::api::{Api, Shipped};
 
 pub static INTERFACE: Interface = Interface {
     api: Api::Mesa,
     name: "mesa",
-    serves: |family| family.code == Code::SpirV,
-    needs: || "spirv32 or spirv64",
     names: Names::Mangled {
         prefix: "",
         takes: |name, space| {

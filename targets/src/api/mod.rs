@@ -10,6 +10,7 @@ mod ockl;
 mod ocml;
 pub(crate) mod opencl;
 mod pocl;
+mod shipped;
 
 use std::fmt;
 use std::str::FromStr;
@@ -17,9 +18,12 @@ use std::sync::LazyLock;
 
 use entries::Entries;
 pub use entries::Entry;
+use gentype::record::AddressSpace;
+use gentype::record::routine::Routine;
 use gentype::{Ability, Tier};
+pub use shipped::Shipped;
 
-use crate::{AddressSpace, Family, Overload, Routine, Shipped};
+use crate::overload::Overload;
 
 /// A consumer's set of symbols.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,9 +62,6 @@ pub(crate) struct Interface {
     api: Api,
     /// Its name on the command line.
     name: &'static str,
-    /// The families that it has libraries for, as a test and in words.
-    serves: fn(&Family) -> bool,
-    needs: fn() -> &'static str,
     pub names: Names,
     /// Where it has the routines of OpenCL's runtime.
     pub runtime: Support,
@@ -117,12 +118,8 @@ impl Api {
         self.interface().name
     }
 
-    /// The targets that it needs, unless `family` is one of them.
-    pub fn lacks(self, family: &Family) -> Option<&'static str> {
-        (!(self.interface().serves)(family)).then(self.interface().needs)
-    }
-
     /// Its unmangled names for overloads; none unless it is a vendor's. A few more are adapters.
+    #[doc(hidden)]
     pub fn entries(self) -> &'static [Entry] {
         match self.interface().names {
             Names::Listed(entries) => &entries.all,
@@ -131,13 +128,14 @@ impl Api {
     }
 
     /// Its functions whose signatures are not a builtin's, such as `__nv_sincos`.
+    #[doc(hidden)]
     pub fn adapters(self) -> Vec<Routine> {
         (self.interface().adapters)(Tier::default())
     }
 
-    /// Whether its library for `family` has the adapter of this name.
-    pub(crate) fn adapts(self, name: &str, family: &Family) -> bool {
-        self.has_adapter(name) && (family.is_gpu() || !ocml::is_only_for_amd(name))
+    /// Whether its library has the adapter of this name.
+    pub(crate) fn adapts(self, name: &str, on_gpu: bool) -> bool {
+        self.has_adapter(name) && (on_gpu || !ocml::is_only_for_amd(name))
     }
 
     pub(crate) fn has_adapter(self, name: &str) -> bool {

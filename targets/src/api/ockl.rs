@@ -3,13 +3,16 @@
 use gentype::Scalar::{
     self, Bool, Char, Float, Half, Int, Long, Short, UChar, UInt, ULong, UShort,
 };
-use gentype::record::routine::{Arguments, Cell, Flag, Size, Word, ask, obtain, perform, when};
-use gentype::record::{Atomic, Base, Effect, Operand, Pointee, Pointer, Query, Scope};
+use gentype::record::routine::{
+    Arguments, Cell, Flag, Routine, Size, Word, ask, obtain, perform, when,
+};
+use gentype::record::{
+    AddressSpace, Atomic, Base, Effect, Formal, Operand, Pointee, Pointer, Query, Scope, Type,
+};
 use gentype::{Float as _, Int as _, Mask, Value, f16};
 
 use super::adapter::{adapter, call};
 use super::entries::{Entries, pairs};
-use crate::{AddressSpace, Formal, Routine, Type};
 
 const BITS: [(&[Scalar], &str); 5] = [
     (&[UChar, UShort, UInt, ULong], "clz ctz"),

@@ -3,20 +3,18 @@
 use std::sync::LazyLock;
 
 use gentype::Scalar::{self, Double, Float, Half, Int, Long, UInt, ULong};
-use gentype::record::routine::{Cell, Datum, Flag, Word};
+use gentype::record::routine::{Cell, Datum, Flag, Routine, Word};
+use gentype::record::{AddressSpace, Formal, Type};
 use gentype::{Mask, Value, f16};
 
 use super::adapter::{adapter, call};
 use super::entries::{COMMON, Entries, pairs};
 use super::{Interface, Names, Support, complex, ockl};
-use crate::family::amdgcn::AMDGCN;
-use crate::{AddressSpace, Api, Formal, Routine, Shipped, Type};
+use crate::api::{Api, Shipped};
 
 pub static INTERFACE: Interface = Interface {
     api: Api::Ocml,
     name: "ocml",
-    serves: |family| *family == AMDGCN || family.is_cpu(),
-    needs: || "amdgcn or a CPU",
     names: Names::Listed(&ENTRIES),
     runtime: Support::None,
     adapters: |_| adapters(),

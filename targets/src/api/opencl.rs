@@ -3,13 +3,12 @@
 use gentype::Scalar;
 
 use super::{Interface, Names, Support};
-use crate::{Api, Overload};
+use crate::api::Api;
+use crate::overload::Overload;
 
 pub static INTERFACE: Interface = Interface {
     api: Api::OpenCl,
     name: "opencl",
-    serves: |_| true,
-    needs: || "",
     names: Names::Mangled { prefix: "", takes: |_, _| true },
     runtime: Support::OnGpus,
     adapters: |_| builtins::runtime::adapters(),
@@ -24,8 +23,6 @@ pub static INTERFACE: Interface = Interface {
 pub static HOSTED: Interface = Interface {
     api: Api::Hosted,
     name: "hosted",
-    serves: |_| true,
-    needs: || "",
     names: Names::Mangled { prefix: "ox_", takes: |_, _| true },
     runtime: Support::OpenCl,
     adapters: |_| Vec::new(),

@@ -1,15 +1,11 @@
 //! What PoCL's CPU devices call.
 
-use std::sync::LazyLock;
-
 use super::{Interface, Names, Support};
-use crate::{Api, Family};
+use crate::api::Api;
 
 pub static INTERFACE: Interface = Interface {
     api: Api::Pocl,
     name: "pocl",
-    serves: Family::is_cpu,
-    needs: || &CPUS,
     names: Names::Mangled { prefix: "_cl_", takes: |_, _| true },
     runtime: Support::None,
     adapters: |_| Vec::new(),
@@ -20,5 +16,3 @@ pub static INTERFACE: Interface = Interface {
     meets_options: false,
     shipped: &[],
 };
-
-static CPUS: LazyLock<String> = LazyLock::new(|| Family::listed(Family::is_cpu));

@@ -39,20 +39,27 @@ pub fn defined(statement: &Statement) -> &[Variable] {
     }
 }
 
-/// What it computes with, and what its inner block yields. The operands of an effect are left out.
-pub fn used(statement: &Statement) -> Vec<Operand> {
+/// What it computes with, its inner block aside. The operands of an effect are left out.
+pub fn operands(statement: &Statement) -> Vec<Operand> {
     match statement {
-        Statement::Apply { operands, .. } | Statement::Call { arguments: operands, .. } => {
-            operands.clone()
-        }
+        Statement::Apply { operands, .. }
+        | Statement::Call { arguments: operands, .. }
+        | Statement::Repeat { initial: operands, .. } => operands.clone(),
         Statement::Position { .. } | Statement::Effect { .. } => Vec::new(),
         Statement::Pick { argument, index, .. } => vec![*argument, *index],
         Statement::Lookup { index, .. } => vec![*index],
-        Statement::IfAny { mask, taken, otherwise, .. } => {
-            [&[*mask][..], &taken.results, otherwise].concat()
-        }
-        Statement::Repeat { initial, body, .. } => [&initial[..], &body.results].concat(),
+        Statement::IfAny { mask, otherwise, .. } => [&[*mask][..], otherwise].concat(),
     }
+}
+
+/// Those, and then what its inner block yields.
+pub fn used(statement: &Statement) -> Vec<Operand> {
+    let mut used = operands(statement);
+    if let Statement::IfAny { taken: inner, .. } | Statement::Repeat { body: inner, .. } = statement
+    {
+        used.extend(&inner.results);
+    }
+    used
 }
 
 /// Those of `operands` that are not constants.

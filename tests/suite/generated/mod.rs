@@ -12,7 +12,7 @@ use std::panic::catch_unwind;
 use std::sync::Mutex;
 
 use judge::{Clang, Driver, Style, functions, name, symbol};
-use oxclc::OpenClC;
+use oxclc::{OpenClC, Section};
 use oxclc::source::{Linker, Program};
 use rayon::prelude::*;
 
@@ -47,7 +47,7 @@ fn meaning(ir: &str, is_plain: bool) -> BTreeMap<String, Vec<String>> {
 fn is_builtin(symbol: &str) -> bool {
     let machine = oxclc::Machine::new("spir64", "", 15).unwrap();
     let overloads =
-        OpenClC::overloads([name(symbol)].into_iter().filter(|name| !OpenClC::is_extra(name)));
+        OpenClC::overloads([name(symbol)].into_iter().filter(|name| !Section::Extra.has(name)));
     overloads.iter().any(|overload| machine.symbols(overload).iter().any(|known| known == symbol))
 }
 

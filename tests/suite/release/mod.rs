@@ -77,7 +77,7 @@ fn every_feature_is_still_there() {
         );
     }
 
-    let constants = Vec::from_iter(targets::Shipped::all().filter_map(|shipped| shipped.constant));
+    let constants = Vec::from_iter(oxclc::Family::shipped().filter_map(|shipped| shipped.constant));
     let mut embedded =
         released[2].1.split(' ').filter_map(|feature| feature.strip_prefix("embed-"));
     assert_eq!(

@@ -7,24 +7,21 @@ mod mode;
 mod report;
 mod steps;
 
-use std::sync::LazyLock;
-
 use declarations::DECLARATIONS;
 pub(crate) use declarations::{Declaration, Kind};
 pub(crate) use direct::Direct;
+use gentype::record::AddressSpace;
 use gentype::{Direction, Scalar};
 use steps::Arguments;
 pub(crate) use steps::Step;
 
 use super::{Interface, Names, Support};
-use crate::llvm::{Typed, Writer};
-use crate::{AddressSpace, Api, Family, Machine, Overload};
+use crate::api::Api;
+use crate::overload::Overload;
 
 pub static INTERFACE: Interface = Interface {
     api: Api::Libm,
     name: "libm",
-    serves: has_libm,
-    needs: || &FAMILIES,
     names: Names::C,
     runtime: Support::None,
     adapters: |_| Vec::new(),
@@ -34,13 +31,6 @@ pub static INTERFACE: Interface = Interface {
     // It is installed for the host alone, and as code.
     shipped: &[],
 };
-
-static FAMILIES: LazyLock<String> =
-    LazyLock::new(|| Family::listed(has_libm) + ", on neither Windows nor macOS");
-
-fn has_libm(family: &Family) -> bool {
-    family.libm().is_some()
-}
 
 /// What a family's C libraries have agreed on.
 pub(crate) struct Platform {
@@ -52,8 +42,8 @@ pub(crate) struct Platform {
     pub directive: Option<&'static str>,
     /// `FP_ILOGB0` and `FP_ILOGBNAN`.
     pub ilogb: [i32; 2],
-    /// How to reach FMA, if some of its CPUs lack that.
-    pub fusing: Option<Fusing>,
+    /// The features that code with FMA counts on, if some of its CPUs lack that.
+    pub fusing: Option<&'static [&'static str]>,
     /// The features of its scalable vectors, if it has variants for such.
     pub scalable: Option<&'static [&'static str]>,
     pub environment: Environment,
@@ -61,8 +51,6 @@ pub(crate) struct Platform {
 
 /// The rounding mode, the traps and the exception flags, as one `i64`.
 pub(crate) struct Environment {
-    pub read: fn(&mut Writer) -> Typed,
-    pub write: fn(&mut Writer, &Typed),
     /// The bits to clear and those to set, for rounding to nearest with no flushing and no traps.
     pub default: [u64; 2],
     /// The place of the mode's two bits, and the direction of each of their values.
@@ -83,14 +71,6 @@ pub(crate) struct InstructionSet {
     pub features: &'static [&'static str],
 }
 
-/// The CPUs that have FMA, in a family where not all do.
-pub(crate) struct Fusing {
-    /// The features that their code counts on.
-    pub features: &'static [&'static str],
-    /// The blocks of a function that returns whether this CPU has those.
-    pub test: &'static str,
-}
-
 /// A function of the library.
 #[derive(Clone, Copy)]
 pub(crate) struct Function {
@@ -101,15 +81,15 @@ pub(crate) struct Function {
 }
 
 impl Function {
-    /// Those that stand for `overload` on any machine of a family.
-    pub fn of(family: &Family, overload: Overload) -> Vec<Self> {
+    /// Those that stand for `overload` on any machine of a platform.
+    pub fn of(platform: &'static Platform, overload: Overload) -> Vec<Self> {
         let element = overload.element();
         let is_private = overload.space.is_none_or(|space| space == AddressSpace::Private);
         if !matches!(element, Scalar::Float | Scalar::Double) || overload.scalar_form || !is_private
         {
             return Vec::new();
         }
-        let sets = family.libm().into_iter().flat_map(|platform| platform.sets);
+        let sets = platform.sets.iter();
         let format = usize::from(element == Scalar::Double);
         let sets = sets.filter(|set| set.lanes[format].contains(&overload.lanes));
         let declared = DECLARATIONS.iter().filter(|one| one.builtin == overload.builtin.name);
@@ -157,20 +137,8 @@ impl Function {
 
     /// The scalar function of a vector variant.
     pub fn scalar(self) -> Self {
-        Self { overload: Overload { lanes: 1, ..self.overload }, set: None, ..self }
+        Self { overload: self.overload.scalar(), set: None, ..self }
     }
-
-    /// Whether code for `machine` takes its arguments where callers put them.
-    pub fn suits(&self, machine: &Machine) -> bool {
-        let passing = (machine.family.argument)(machine, self.overload.inputs()[0]);
-        !matches!(passing, crate::abi::Passing::Indirect { .. })
-    }
-}
-
-/// The symbols that code for `machine` alone can have for an overload.
-pub(crate) fn symbols(machine: &Machine, overload: &Overload) -> Vec<String> {
-    let functions = Function::of(machine.family, *overload).into_iter();
-    functions.filter(|function| function.suits(machine)).map(|one| one.symbol()).collect()
 }
 
 /// The builtin that a symbol may stand for.

@@ -1,17 +1,18 @@
 //! Recording the steps that a scalar function takes around its builtin.
 
-use gentype::record::{self, Abilities, Operand, Recorded, Recorder, Type};
-use gentype::{Ability, Float, Number, Of, Scalar, Val, Value};
+use gentype::record::{Operand, Recorded, Type};
+use gentype::{Float, Number, Of, Scalar, Val, Value};
 
 use super::mode::Mode;
 use super::report::report;
-use super::{Direct, Function, direct};
-use crate::{Machine, Overload};
+use super::{Function, Platform, direct};
+use crate::module::Builder;
+use crate::overload::Overload;
 
 /// A recorded part of a scalar function. Each takes the builtin's arguments first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Step {
-    /// Whether the arguments are in the [`Direct`] region, if that depends on them.
+    /// Whether the arguments are in the [`Direct`](super::Direct) region, if that depends on them.
     Admits,
     /// The results there, unless they come from the builtin.
     Direct,
@@ -25,15 +26,9 @@ impl Step {
         format!("{}_{self:?}", function.symbol())
     }
 
-    /// Those of the scalar functions that stand for `overload`.
-    pub fn record(
-        recorder: &mut Recorder,
-        abilities: &Abilities,
-        machine: &Machine,
-        overload: Overload,
-    ) -> Vec<record::Function> {
-        let mut steps = Vec::new();
-        for function in Function::of(machine.family, overload).iter().filter(|f| f.set.is_none()) {
+    /// Adds those of the scalar functions that stand for `overload`.
+    pub fn record(builder: &mut Builder, platform: &'static Platform, overload: Overload) {
+        for function in Function::of(platform, overload).iter().filter(|f| f.set.is_none()) {
             for step in [Self::Admits, Self::Direct, Self::Report] {
                 let mut types = overload.inputs();
                 types.extend(match step {
@@ -44,19 +39,17 @@ impl Step {
                     Scalar::Float => Self::run::<Val<Recorded, f32>>,
                     _ => Self::run::<Val<Recorded, f64>>,
                 };
-                let body = |operands: &[Operand]| run(step, machine, function, operands);
-                let name = step.of(function);
-                steps.push(recorder.record_with(name, abilities.clone(), (&types, 1), body));
+                builder.step(step.of(function), &types, |operands| {
+                    run(step, platform, function, operands)
+                });
             }
         }
-        steps.retain(|step| !step.body.results.is_empty());
-        steps
     }
 
     /// Its results; none if the function does without it.
     fn run<F: Float<Instance = Recorded> + Number>(
         self,
-        machine: &Machine,
+        platform: &Platform,
         function: &Function,
         operands: &[Operand],
     ) -> Vec<Operand> {
@@ -66,20 +59,8 @@ impl Step {
             Self::Admits => Vec::from_iter(declaration.direct.admits::<F>(given).map(Value::raw)),
             Self::Direct => direct::in_any_mode::<F>(declaration.name, given).unwrap_or_default(),
             Self::Report => {
-                let platform = machine.family.libm().expect("the API serves this family");
                 report::<F>(declaration, given, rest[0], Mode(rest[1], platform.environment.mode.1))
             }
-        }
-    }
-}
-
-impl Function {
-    /// Its region on a machine. What stands in for a missing instruction may raise anything.
-    pub fn direct(&self, machine: &Machine) -> Direct {
-        let rounds = machine.can(Ability::Rounding, Type::new(Scalar::Double, 1));
-        match self.declaration.direct {
-            direct if matches!(direct, Direct::Bits) || rounds && machine.has_fma() => direct,
-            _ => Direct::Never,
         }
     }
 }

@@ -1,0 +1,44 @@
+//! AArch64's own instructions.
+
+use gentype::record::{Operand, Type};
+
+use crate::print::llvm::{Step, Typed, Writer};
+
+pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
+    match step {
+        Step::Pick(table, index) if is_bytes(table.ty()) && is_bytes(index.ty()) => {
+            Some(look_up_bytes(writer, table, index))
+        }
+        _ => None,
+    }
+}
+
+fn is_bytes(ty: Type) -> bool {
+    ty.lanes > 1 && ty.scalar.bits() == 8
+}
+
+/// `tbl`. LLVM 19 and 22 find it by themselves, but then write wrong code unless the table and the
+/// indices are equally long.
+fn look_up_bytes(writer: &mut Writer, table: Operand, index: Operand) -> Typed {
+    let (ty, lanes) = (table.ty(), index.ty().lanes);
+    let [table, index] = [(table, 16), (index, lanes.max(8))].map(|(vector, count)| {
+        let repeated = Vec::from_iter((0..count).map(|lane| lane % vector.ty().lanes));
+        writer.shuffle(&writer.operand(vector), vector.ty(), &repeated)
+    });
+    let name = format!("aarch64.neon.tbl1.v{}i8", lanes.max(8));
+    let found = writer.intrinsic(&name, &index.ty, &[table, index.clone()]);
+    writer.shuffle(&found, ty, &Vec::from_iter(0..lanes))
+}
+
+/// FPCR, and above it FPSR.
+pub fn read_environment(writer: &mut Writer) -> Typed {
+    let code = "mrs $0, fpcr; mrs x16, fpsr; bfi $0, x16, 32, 32";
+    writer.value("i64", format!(r#"call i64 asm sideeffect "{code}", "=r,~{{x16}}"()"#))
+}
+
+/// Writing FPCR is slow, and seldom needed.
+pub fn write_environment(writer: &mut Writer, bits: &Typed) {
+    let code = "mrs x16, fpcr; cmp w16, ${0:w}; b.eq 1f; mov w16, ${0:w}; msr fpcr, x16; \
+        1: lsr x16, $0, 32; msr fpsr, x16";
+    writer.line(format!(r#"call void asm sideeffect "{code}", "r,~{{x16}},~{{cc}}"({bits})"#));
+}

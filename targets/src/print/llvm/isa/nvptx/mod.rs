@@ -1,0 +1,14 @@
+//! The instructions of NVIDIA's GPUs.
+
+mod arithmetic;
+mod effects;
+mod libdevice;
+mod unflushed;
+
+use crate::machine::family::nvptx::sm_number;
+use crate::print::llvm::{Step, Typed, Writer};
+
+pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
+    let spelled = libdevice::spell(writer, step).or_else(|| unflushed::spell(writer, step));
+    spelled.or_else(|| arithmetic::spell(writer, step))
+}

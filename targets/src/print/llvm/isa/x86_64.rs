@@ -1,0 +1,120 @@
+//! x86-64's own instructions.
+
+use gentype::record::{Operand, Type};
+use gentype::{Direction, Op, Scalar};
+
+use crate::print::llvm::{Step, Typed, Writer};
+
+pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
+    match step {
+        Step::Apply(Op::Narrow(direction), &[x], to) => {
+            let bits = narrow(writer, direction, x);
+            Some(writer.cast_to("bitcast", bits, to))
+        }
+        // Only quotients of floats are ever estimated.
+        Step::Apply(Op::Div, &[x, y], to) if to.scalar == Scalar::Float => {
+            writer.strict_quotient(x, y)
+        }
+        Step::Apply(Op::Scale, &[x, n], ty) => {
+            Some(scale(writer, &writer.operand(x), &writer.operand(n), ty))
+        }
+        Step::Apply(Op::PositiveNormal, &[x], _) => {
+            Some(is_positive_normal(writer, &writer.operand(x), x.ty()))
+        }
+        _ => None,
+    }
+}
+
+/// `vfpclass`, which has a bit for every other class.
+fn is_positive_normal(writer: &mut Writer, x: &Typed, ty: Type) -> Typed {
+    let form = if ty.scalar == Scalar::Float { "ps" } else { "pd" };
+    let every_lane = Typed::constant(Type::new(Scalar::Bool, ty.lanes), 1);
+    let (name, arguments) =
+        (format!("x86.avx512.fpclass.{form}.512"), [x.clone(), Typed::word(0xff)]);
+    let is_other = writer.intrinsic(&name, &every_lane.ty, &arguments);
+    writer.binary("xor", &is_other, &every_lane)
+}
+
+/// `vscalef`, which takes the exponents as floats.
+fn scale(writer: &mut Writer, x: &Typed, n: &Typed, ty: Type) -> Typed {
+    const CURRENT_DIRECTION: usize = 4;
+    let (form, n) = match ty.scalar {
+        Scalar::Float => ("ps", n.clone()),
+        _ => ("pd", writer.cast_to("trunc", n.clone(), Type::new(Scalar::Int, ty.lanes))),
+    };
+    let (n, every_lane) =
+        (writer.cast_to("sitofp", n, ty), Typed::new(format!("i{}", ty.lanes), "-1"));
+    let arguments = [x.clone(), n, x.clone(), every_lane, Typed::word(CURRENT_DIRECTION)];
+    writer.intrinsic(&format!("x86.avx512.mask.scalef.{form}.512"), &x.ty, &arguments)
+}
+
+/// The bits of the half next to each float in a direction.
+fn narrow(writer: &mut Writer, direction: Direction, x: Operand) -> Typed {
+    let mode = match direction {
+        Direction::Nearest => 0,
+        Direction::Down => 1,
+        Direction::Up => 2,
+        Direction::TowardZero => 3,
+    };
+    // F16C converts four or eight, and gives eight.
+    let ty = x.ty();
+    let (count, name) = if ty.lanes <= 4 { (4, "128") } else { (8, "256") };
+    let floats = writer.broadcast(writer.operand(x), ty, ty.lanes.max(2));
+    let parts = (0..ty.lanes).step_by(8).map(|first| {
+        let lanes: Vec<_> = (first..first + count).map(|lane| lane % ty.lanes).collect();
+        let arguments = [writer.shuffle(&floats, ty, &lanes), Typed::word(mode)];
+        writer.intrinsic(&format!("x86.vcvtps2ph.{name}"), "<8 x i16>", &arguments)
+    });
+    let parts: Vec<_> = parts.collect();
+    writer.gather(Type::new(Scalar::UShort, ty.lanes), |writer, index| {
+        writer.lane(&parts[index as usize / 8], Type::new(Scalar::UShort, 8), index % 8)
+    })
+}
+
+/// MXCSR.
+pub fn read_environment(writer: &mut Writer) -> Typed {
+    let place = with_mxcsr(writer, "stmxcsr", |_, _| {});
+    let bits = writer.value("i32", format!("load i32, {place}"));
+    writer.cast("zext", bits, "i64")
+}
+
+pub fn write_environment(writer: &mut Writer, bits: &Typed) {
+    let bits = writer.cast("trunc", bits.clone(), "i32");
+    with_mxcsr(writer, "ldmxcsr", |writer, place| writer.line(format!("store {bits}, {place}")));
+}
+
+/// Runs an `instruction` on a word of the stack, after `prepare`, and gives the word's place.
+fn with_mxcsr(
+    writer: &mut Writer,
+    instruction: &str,
+    prepare: impl FnOnce(&mut Writer, &Typed),
+) -> Typed {
+    writer.prologue.insert("%mxcsr = alloca i32".into());
+    let place = Typed::new(writer.dialect.pointer("i32", 0), "%mxcsr");
+    prepare(writer, &place);
+    let bytes = writer.cast("bitcast", place.clone(), &writer.dialect.pointer("i8", 0));
+    writer.intrinsic(&format!("x86.sse.{instruction}"), "void", &[bytes]);
+    place
+}
+
+/// The blocks of a function that returns whether this CPU has AVX2 and FMA.
+///
+/// In leaf 1, bits 12, 27 and 28 of `ecx` are FMA, `xgetbv` and AVX. Bits 1 and 2 from `xgetbv` say
+/// that the system saves AVX's registers, which implies leaves up to 13. In leaf 7, bit 5 of `ebx`
+/// is AVX2.
+pub const HAS_AVX2_AND_FMA: &str = r#"  %leaf1 = call i32 asm sideeffect "mov $$1, %eax; cpuid", "={cx},~{ax},~{bx},~{dx}"()
+  %bits = and i32 %leaf1, u0x18001000
+  %fma = icmp eq i32 %bits, u0x18001000
+  br i1 %fma, label %more, label %no
+more:
+  %saved = call i32 asm sideeffect "xgetbv", "={ax},{cx},~{dx}"(i32 0)
+  %leaf7 = call { i32, i32, i32 } asm sideeffect "cpuid", "={ax},={bx},={cx},0,2,~{dx}"(i32 7, i32 0)
+  %ebx = extractvalue { i32, i32, i32 } %leaf7, 1
+  %registers = and i32 %saved, 6
+  %avx2 = and i32 %ebx, 32
+  %both = or i32 %registers, %avx2
+  %all = icmp eq i32 %both, 38
+  ret i1 %all
+no:
+  ret i1 false
+"#;
