@@ -41,10 +41,7 @@ impl Edits<'_> {
         let mut lines: Vec<_> = kernel.lines().iter().map(|&line| line.to_owned()).collect();
         for function in kernel.definitions().chain(kernel.imports()) {
             if function.is(ONLY_INLINE) {
-                // What is internal has no visibility.
-                let line = &mut lines[function.line];
-                *line =
-                    without(line, &["hidden", "protected"]).replacen(ONLY_INLINE, "internal", 1);
+                lines[function.line] = internal(&lines[function.line]);
             }
             if self.plain_kernels {
                 for at in function.calls.iter().map(|call| call.line).chain([function.line]) {
@@ -106,6 +103,13 @@ impl<'a> Tally<'a> {
         }
         self.counts.get(name).copied().unwrap_or(0)
     }
+}
+
+/// The first line of a definition, with internal linkage. What is internal has no visibility.
+pub fn internal(line: &str) -> String {
+    let linkages = [ONLY_INLINE, "internal", "private", "weak", "weak_odr", "linkonce_odr"];
+    let bare = without(&without(line, &linkages), &["hidden", "protected"]);
+    bare.replacen("define ", "define internal ", 1)
 }
 
 /// A definition, declaration or call, less these `keywords` before the function's name.

@@ -5,6 +5,9 @@
 
 use std::collections::HashMap;
 
+/// What stands before a kernel's name in the callable copy that recent releases of clang make of it.
+pub const KERNEL_BODY: &str = "__clang_ocl_kern_imp_";
+
 /// What a module declares, defines and calls.
 pub struct Kernel<'a> {
     lines: Vec<&'a str>,
@@ -142,6 +145,11 @@ impl Function<'_> {
             let others = ["signext", "zeroext", "inreg", "byval", "sret", "float", "double", "x"];
             is_integer || word.ends_with("cc") || others.contains(word)
         })
+    }
+
+    /// Whether its result or its parameters have this text, such as an address space.
+    pub fn mentions(&self, text: &str) -> bool {
+        self.keywords.contains(text) || self.parameters.contains(text)
     }
 
     /// How many of its arguments are passed in memory.

@@ -12,8 +12,9 @@ use targets::{Export, KernelTraits, Library, Source};
 use super::block_order::sort_blocks;
 use super::clang::{SPIRV_BACK_END, run, text};
 use super::edits::{Edits, without_builtin_names};
+use super::entries::Entries;
 use super::files::{Format, Scratch, extension, publish, read};
-use super::kernel::{Function, Kernel};
+use super::kernel::{Function, KERNEL_BODY, Kernel};
 use super::portable::is_portable;
 use super::toolchain::{NO_PASSES, Toolchain};
 use super::{driver, undefined};
@@ -89,7 +90,9 @@ impl Toolchain {
                 long_builtins(&machine, &kernel, &overloads)
             },
         };
-        let edited = edits.change(&kernel).then(|| build.edit(&edits)).transpose()?;
+        let entries = Entries::new(&machine, format);
+        let changes = edits.change(&kernel) || entries.change(&kernel);
+        let edited = changes.then(|| build.edit(&edits, &entries)).transpose()?;
         let mut warnings = edited.unwrap_or_default();
         let mut command = build.command()?;
         if family.is_spir() {
@@ -184,9 +187,9 @@ impl<'a> Build<'a> {
     }
 
     /// Links and edits the kernel, and gives clang's warnings.
-    fn edit(&mut self, edits: &Edits) -> Result<String> {
+    fn edit(&mut self, edits: &Edits, entries: &Entries) -> Result<String> {
         let (linked, warnings) = self.text(self.front_end())?;
-        self.continue_from(edits.apply(&Kernel::read(&linked)));
+        self.continue_from(entries.apply(edits.apply(&Kernel::read(&linked)))?);
         Ok(warnings)
     }
 
@@ -218,7 +221,7 @@ fn long_builtins<'a>(
 /// Whether all that it exports is kernels, and the callable copy that recent releases of clang
 /// make of each.
 fn has_only_kernels(kernel: &Kernel) -> bool {
-    let is_copy = |function: &Function| function.name.starts_with("__clang_ocl_kern_imp_");
+    let is_copy = |function: &Function| function.name.starts_with(KERNEL_BODY);
     let kinds = ["amdgpu_kernel", "internal", "available_externally"];
     let may_be_hidden =
         |function: &Function| is_copy(function) || kinds.iter().any(|kind| function.is(kind));

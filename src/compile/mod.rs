@@ -5,6 +5,7 @@ mod block_order;
 mod clang;
 mod driver;
 mod edits;
+mod entries;
 mod exact;
 mod files;
 mod kernel;
