@@ -1,6 +1,6 @@
 //! Under fast-math a back end may assume that no value is NaN or infinite.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use gentype::{Capability, Op, Variant};
 use oxclc::{Scalar, verify};
@@ -38,17 +38,14 @@ fn reliances(steps: &[Step], only_nan: bool) -> Vec<Option<usize>> {
 }
 
 /// These pass an infinity through products and ordered comparisons with finite numbers, which a
-/// back end has no way to rewrite: an exponent or a square that overflows, the logarithm of 0, or
-/// a slope.
-fn may_pass_infinity(name: &str) -> bool {
-    name.contains("pow")
-        || name.contains("_exp")
-        || ["hypot", "rootn", "smoothstep"].contains(&name)
-}
+/// back end has no way to rewrite: an exponent that overflows, the logarithm of 0, or a slope.
+const PASS_INFINITY: &str = "pow pown powr rootn smoothstep half_exp half_exp10 half_powr \
+    native_exp native_exp10 native_powr";
 
 #[test]
 fn finite_results_of_finite_arguments_rely_on_no_nan_or_infinity() {
     let (rows, mut faults) = (if tries_everything() { 5000 } else { 200 }, BTreeMap::new());
+    let mut passing = BTreeSet::new();
     let builtins = oxclc::builtins().into_iter().filter(|builtin| builtin.is_lane_wise());
     for builtin in builtins.flat_map(|builtin| [builtin].into_iter().chain(builtin.spec)) {
         let is_of_floats = |variant: &&Variant| {
@@ -66,12 +63,22 @@ fn finite_results_of_finite_arguments_rely_on_no_nan_or_infinity() {
                 {
                     continue;
                 }
-                let found = reliances(&steps, may_pass_infinity(builtin.name));
-                if let Some(at) = results.iter().find_map(|&at| found[at]) {
+                let reliance = |only_nan| {
+                    let found = reliances(&steps, only_nan);
+                    results.iter().find_map(|&at| found[at])
+                };
+                let is_exempt = PASS_INFINITY.split(' ').any(|name| name == builtin.name);
+                if let Some(at) = reliance(is_exempt) {
                     faults.insert(builtin.name, (steps[at].op, input));
+                } else if reliance(false).is_some() {
+                    passing.insert(builtin.name);
                 }
             }
         }
     }
     assert!(faults.is_empty(), "{faults:x?}");
+    // A small sample misses some of them.
+    if tries_everything() {
+        assert_eq!(passing, PASS_INFINITY.split(' ').collect(), "an exemption is not needed");
+    }
 }
