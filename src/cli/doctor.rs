@@ -36,8 +36,11 @@ pub fn run(out: &mut impl Write) -> Outcome<ExitCode> {
     }
 
     writeln!(out, "\nDevices:")?;
-    let devices = Device::installed()?;
-    for device in &devices {
+    let devices = Vec::from_iter(Device::survey());
+    for problem in devices.iter().filter_map(|found| found.as_ref().err()) {
+        writeln!(out, "  {problem}")?;
+    }
+    for device in devices.iter().flatten() {
         let takes = match device.takes() {
             Some("spv") => "SPIR-V: link with --target spirv64 -o FILE.spv",
             Some("ptx") => "PTX: link with --target nvptx64 -o FILE.ptx",

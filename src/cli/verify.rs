@@ -154,6 +154,8 @@ impl Options {
         let style = ProgressStyle::with_template("{msg:21} {wide_bar} {percent}%, {eta} left")?;
         let bar = ProgressBar::new(steps.sum::<usize>() as u64).with_style(style);
 
+        let mut unchecked: BTreeSet<_> = routines.iter().map(|r| r.name.clone()).collect();
+        let mut refused = BTreeSet::new();
         for batch in verifier.batches(&jobs) {
             bar.set_message(batch[0].0.name);
             let reports = match verifier.search(batch, search) {
@@ -161,6 +163,11 @@ impl Options {
                     if self.own && batch.iter().any(|job| is_optional(job.0)) =>
                 {
                     table.skip(batch[0].0.name);
+                    continue;
+                }
+                Err(error @ oxclc::Error::Refused { .. }) => {
+                    bar.suspend(|| eprintln!("oxclc: error: {error}"));
+                    refused.extend(batch.iter().map(|job| job.0.name));
                     continue;
                 }
                 Err(oxclc::Error::Prepared) => continue,
@@ -176,7 +183,6 @@ impl Options {
             }
         }
         bar.finish_and_clear();
-        let mut unchecked: BTreeSet<_> = routines.iter().map(|r| r.name.clone()).collect();
         if self.via.is_some()
             && (self.builtins.is_empty() || self.builtins.iter().any(|name| name == KERNELS))
         {
@@ -215,6 +221,10 @@ impl Options {
 
         // A run that has not checked what it was asked to has not passed.
         let refusal = match self.builtins.iter().find(|&name| unchecked.contains(name)) {
+            _ if !refused.is_empty() => {
+                unchecked.extend(refused.iter().map(|&name| name.into()));
+                Some(format!("the device failed to build {}", Vec::from_iter(refused).join(", ")))
+            }
             Some(name) => Some(format!("`verify` cannot check `{name}` on this device")),
             None => table.is_empty().then(|| "this device can run none of these".into()),
         };

@@ -8,14 +8,14 @@ use std::hash::Hasher;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::time::Duration;
-use std::{fmt, fs};
+use std::{fmt, fs, iter};
 
 pub use ptx::Estimates;
 pub use simulator::{Log, Simulator};
 
 use crate::compile::Scratch;
 use crate::source::Linker;
-use crate::{AddressSpace, Api, Error, OpenClC, Overload, Result, Scalar, Tier, Toolchain};
+use crate::{Api, Error, OpenClC, Overload, Result, Scalar, Tier, Toolchain};
 
 /// Whose builtins a program calls.
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +71,18 @@ impl Device {
 
     /// Those, and the devices that take only source.
     pub fn installed() -> Result<Vec<Self>> {
-        Ok([opencl::devices()?, cuda::devices()?].concat())
+        Ok(Self::survey().flatten().collect())
+    }
+
+    /// The same, with an error for each driver or device that fails to describe itself. CUDA only
+    /// starts when its GPUs are reached.
+    pub fn survey() -> impl Iterator<Item = Result<Self>> {
+        opencl::devices().into_iter().chain(iter::once_with(Self::under_cuda).flatten())
+    }
+
+    /// That part of the [`survey`](Self::survey) which is CUDA's.
+    pub fn under_cuda() -> Vec<Result<Self>> {
+        cuda::devices()
     }
 
     /// The extension of the linked programs that it takes, if it takes any.
@@ -87,25 +98,33 @@ impl Device {
         if name.eq_ignore_ascii_case("ptx") {
             return Ok(Simulator::default().device());
         }
-        Self::choose(Self::all()?, name, " that takes SPIR or SPIR-V")
+        let is_candidate =
+            |found: &Result<Self>| !matches!(found, Ok(one) if one.takes().is_none());
+        Self::choose(Self::survey().filter(is_candidate), name, " that takes SPIR or SPIR-V")
     }
 
     /// The same among the devices that have builtins of their own.
     pub fn find_any(name: &str) -> Result<Self> {
-        Self::choose(opencl::devices()?, name, "")
+        Self::choose(opencl::devices().into_iter(), name, "")
     }
 
-    fn choose(devices: Vec<Self>, name: &str, kind: &str) -> Result<Self> {
+    fn choose(survey: impl Iterator<Item = Result<Self>>, name: &str, kind: &str) -> Result<Self> {
         let wanted = name.to_lowercase();
         let wanted = if wanted == "pocl" { "portable computing language" } else { &wanted };
-        let found = devices.iter().find(|device| device.name.to_lowercase().contains(wanted));
-        found.cloned().ok_or_else(|| {
-            let names: String = devices.iter().map(|device| format!("\n  {device}")).collect();
-            Error::Device(match devices.len() {
-                0 => format!("found no OpenCL device{kind}: install PoCL"),
-                _ => format!("no device matches `{name}`; there are:{names}"),
-            })
-        })
+        let (mut names, mut problems) = (String::new(), Vec::new());
+        for found in survey {
+            match found {
+                Ok(device) if device.name.to_lowercase().contains(wanted) => return Ok(device),
+                Ok(device) => names += &format!("\n  {device}"),
+                Err(problem) => problems.push(problem.to_string()),
+            }
+        }
+        if !names.is_empty() {
+            problems.push(format!("no device matches `{name}`; there are:{names}"));
+        } else if problems.is_empty() {
+            problems.push(format!("found no OpenCL device{kind}: install PoCL"));
+        }
+        Err(Error::Device(problems.join("\n")))
     }
 
     /// A stand-in for any NVIDIA GPU. [`build`](Self::build) leaves each program in the folder
@@ -172,9 +191,18 @@ impl Device {
         self.opencl().is_none()
     }
 
-    /// What its OpenCL platform says of its version.
+    /// Whether it is a GPU that serves only one process at a time.
+    pub fn is_exclusive(&self) -> bool {
+        matches!(&self.backend, Backend::Cuda(Some(gpu)) if gpu.is_exclusive)
+    }
+
+    /// What its OpenCL platform, or CUDA's driver, says of its version.
     pub fn platform_version(&self) -> &str {
-        self.opencl().map_or("", |runtime| &runtime.platform_version)
+        match &self.backend {
+            Backend::OpenCl(runtime) => &runtime.platform_version,
+            Backend::Cuda(Some(gpu)) => &gpu.driver_version,
+            Backend::Cuda(None) | Backend::Simulated(_) => "",
+        }
     }
 
     /// Whether it lists this OpenCL extension.
@@ -199,13 +227,12 @@ impl Device {
         const MEDIA: &str = "cl_amd_media_ops2";
         let lacking = |&format: &_| !self.computes(format, own) && overload.computes_with(format);
         let is_printed = || OpenClC::builtins().any(|one| one.name == overload.builtin.name);
-        match overload.space {
-            _ if self.is_via_source() && !is_printed() => Some(overload.builtin.name),
-            _ if own && overload.builtin.name.starts_with("amd_") && !self.has(MEDIA) => {
+        match () {
+            () if self.is_via_source() && !is_printed() => Some(overload.builtin.name),
+            () if own && overload.builtin.name.starts_with("amd_") && !self.has(MEDIA) => {
                 Some(MEDIA)
             }
-            Some(AddressSpace::Constant) if self.is_gpu() => Some("constant memory"),
-            _ => [Scalar::Half, Scalar::Double].into_iter().find(lacking).map(Scalar::name),
+            () => [Scalar::Half, Scalar::Double].into_iter().find(lacking).map(Scalar::name),
         }
     }
 
@@ -230,7 +257,7 @@ impl Device {
             (Backend::OpenCl(runtime), binary) => {
                 Built::OpenCl(runtime.build(&self.name, source, binary)?)
             }
-            (Backend::Cuda(Some(gpu)), Some(ptx)) => Built::Cuda(gpu.load(&ptx)?),
+            (Backend::Cuda(Some(gpu)), Some(ptx)) => Built::Cuda(gpu.load(&self.name, &ptx)?),
             (Backend::Cuda(_), Some(_)) => return Err(Error::Prepared),
             (Backend::Simulated(simulator), Some(ptx)) => Built::Simulated(simulator.load(&ptx)?),
             (_, None) => return Err(Error::Device(format!("{self} has no builtins of its own"))),
@@ -247,6 +274,8 @@ impl Device {
         let extension = self.opencl().map_or("ptx", opencl::Runtime::extension);
         let mut hasher = fnv::FnvHasher::default();
         hasher.write(source.as_bytes());
+        // The tiers share a source, and differ in their bounds.
+        overloads.iter().for_each(|overload| hasher.write_u8(overload.builtin.bound as u8));
         let (scratch, file) = (Scratch::new()?, format!("{:016x}.{extension}", hasher.finish()));
         let linked =
             self.programs.as_ref().map_or(scratch.path(&file), |folder| folder.join(&file));

@@ -33,10 +33,11 @@ pub struct Runtime {
     context: OnceLock<Arc<Context>>,
 }
 
-pub fn devices() -> Result<Vec<Device>> {
+/// Each device, or why it cannot be had.
+pub fn devices() -> Vec<Result<Device>> {
     let mut devices = Vec::new();
     for platform in opencl3::platform::get_platforms().unwrap_or_default() {
-        for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+        let describe = |id| {
             let handle = opencl3::device::Device::new(id);
             let runtime = Runtime {
                 handle,
@@ -48,10 +49,12 @@ pub fn devices() -> Result<Vec<Device>> {
             };
             let (name, version) = (handle.name()?, handle.driver_version()?);
             let name = format!("{} ({} {version})", name.trim(), platform.name()?);
-            devices.push(Device::new(name, Backend::OpenCl(runtime)));
-        }
+            Ok(Device::new(name, Backend::OpenCl(runtime)))
+        };
+        let ids = platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default();
+        devices.extend(ids.into_iter().map(describe));
     }
-    Ok(devices)
+    devices
 }
 
 impl Runtime {
