@@ -4,11 +4,9 @@
 //! it. Whatever the overload, each element of the results belongs to the [`Call`] at its index.
 
 mod column;
-mod flushing;
 mod source;
 
 pub use column::{Call, Column, agree, natively, result_types};
-pub use flushing::{ON_BITS, without_flushing};
 pub use source::{ARGUMENTS, PARAMETERS, PRELUDE, SLOT, buffers, function, prototypes};
 
 use crate::device::{Device, Program, Supplier, Work};

@@ -4,6 +4,7 @@ mod climb;
 mod count;
 mod double_precision;
 mod estimate;
+mod flushing;
 mod inputs;
 mod journal;
 pub mod kernels;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub use count::executed;
+pub use flushing::ON_BITS;
 pub use inputs::inputs;
 pub use journal::Journal;
 use reference::true_values;
@@ -25,7 +27,7 @@ use true_value::TrueValue;
 use crate::device::Device;
 use crate::eval::Number;
 use crate::harness::{self, BLOCK, Call, Column, Harness};
-use crate::{AddressSpace, Builtin, Overload, Result, Scalar, Variant};
+use crate::{AddressSpace, Builtin, Overload, Result, Variant};
 
 /// About so many overloads are built as one program, whose fixed cost they share.
 const BATCH: usize = 96;
@@ -218,33 +220,41 @@ impl Verifier {
     /// The results of a form, but for what flushing may do to them.
     fn run(&self, harness: &Harness, form: usize, inputs: &[Column]) -> Result<Vec<Column>> {
         let (overload, results) = (&harness.overloads()[form], harness.run(form, inputs)?);
-        Ok(match self.device.flushes() || self.own && !self.device.has_subnormals() {
-            true => harness::without_flushing(Scalar::Float, overload, inputs, results),
-            false => results,
-        })
+        match self.device.flushes() || self.own && !self.device.has_subnormals() {
+            true => self.without_flushing(overload, inputs, results),
+            false => Ok(results),
+        }
+    }
+
+    /// Whether `builtin` gives the hardware's estimates as they are.
+    fn is_unbounded(&self, builtin: &Builtin) -> bool {
+        self.device.is_gpu() && builtin.name.starts_with("native_")
+    }
+
+    /// Whether an `error` in ULP passes.
+    fn admits(&self, overload: &Overload, error: f64) -> bool {
+        let (builtin, element) = (overload.builtin, overload.element());
+        match self.strict && !self.is_unbounded(builtin) {
+            true => builtin.admits(element, error),
+            false => error <= builtin.opencl_limit(element),
+        }
     }
 
     fn report(&self, overload: &Overload, error: f64, call: &Call) -> Report {
         let (builtin, element) = (overload.builtin, overload.element());
         let opencl = builtin.opencl_limit(element);
-        // These are the hardware's estimates as they are.
-        let is_unbounded = self.device.is_gpu() && builtin.name.starts_with("native_");
         Report {
             builtin: builtin.name.into(),
             element: element.name(),
             error,
             input: literals(overload, call),
-            bound: if is_unbounded { opencl } else { builtin.limit(element) },
+            bound: if self.is_unbounded(builtin) { opencl } else { builtin.limit(element) },
             opencl,
             overloads: 0,
             count: 0,
             exhaustive: false,
             differs: None,
-            passed: if self.strict && !is_unbounded {
-                builtin.admits(element, error)
-            } else {
-                error <= opencl
-            },
+            passed: self.admits(overload, error),
         }
     }
 }

@@ -14,6 +14,7 @@ mod expressions;
 mod fences;
 mod finite_paths;
 mod frameworks;
+mod flushing;
 mod generated;
 mod gpu;
 mod includes;

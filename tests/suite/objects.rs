@@ -6,8 +6,9 @@
 use std::cell::RefCell;
 use std::fs;
 
-use oxclc::harness::{Call, Column, ON_BITS};
 use oxclc::{Tier, Bound, Overload, Scalar, verify};
+use oxclc::harness::{Call, Column};
+use oxclc::verify::ON_BITS;
 
 use crate::runner::{Group, compile, execute, has_native_bits};
 use crate::support::{clangs, overload, recent, toolchain, tries_everything, unresolved};

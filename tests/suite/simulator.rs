@@ -254,15 +254,7 @@ fn a_fault_that_is_planted_in_the_ptx_is_caught() {
 }
 
 #[test]
-fn flushing_excuses_only_what_it_can_cause() {
-    let sqrt = overload("float sqrt(float x)");
-    let column =
-        |values: [f32; 4]| vec![Column::new(Scalar::Float, values.map(|x| x.to_bits().into()))];
-    let (small, step) = (f32::MIN_POSITIVE / 4.0, 2.0_f32.next_up());
-    let (inputs, found) = (column([small, small, 4.0, 4.0]), column([0.0, 1.0, step, 0.0]));
-    let excused = harness::without_flushing(Scalar::Float, &sqrt, &inputs, found);
-    assert_eq!(excused, column([small.sqrt(), 1.0, step, 0.0]));
-
+fn a_simulation_flushes_only_if_it_is_told_to() {
     let half = "*out = as_uint(fma(as_float(*out + 0x800000), 0.5f, 0.0f));";
     let flushed = [false, true].map(|ftz| words(&Simulator::default().with_ftz(ftz), half, 1)[0]);
     assert_eq!(flushed, [0x40_0000, 0]);
