@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use nix::sys::resource::{UsageWho, getrusage};
-use oxclc::{Clang, Target, Toolchain};
+use oxclc::{Clang, Machine, Toolchain};
 
 const ROUNDS: usize = 15;
 const KERNEL: &str = "kernel void k(global float *x) { *x = sin(*x); }";

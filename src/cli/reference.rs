@@ -52,7 +52,7 @@ fn row(out: &mut impl Write, builtin: &'static Builtin) -> Result<()> {
         Bound::FusedOrNot => "fused or not",
         Bound::TenBits => "8192 ULP",
     };
-    let exact = oxclc::oxclc::of_tier(Tier::Exact).find(|exact| exact.name == builtin.name);
+    let exact = oxclc::of_tier(oxclc::Tier::Exact).find(|exact| exact.name == builtin.name);
     let exact = exact.map_or("", |exact| match exact.variant(Scalar::Double) {
         Some(_) => "; has an exact tier",
         None => "; has an exact tier but for double",

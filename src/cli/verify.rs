@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::{Device, Estimates};
 use oxclc::verify::{Job, Journal, PARTS, Search, Verifier, can_sweep, kernels, runtime};
-use oxclc::{Builtin, OpenClC, Overload, Routine, Scalar, Tier};
+use oxclc::{Builtin, OpenClC, Overload, Routine, Scalar, Section, Tier};
 
 use super::Outcome;
 use super::machine::tiers;
@@ -238,14 +238,8 @@ impl Options {
 
 /// Whether a device may lack `builtin`, which is so unless OpenCL C 1.2 has it.
 fn is_optional(builtin: &Builtin) -> bool {
-    const CORE: [&str; 7] =
-        ["math", "integer", "common", "geometric", "relational", "convert", "memory"];
     const LATER: [&str; 5] = ["amd_", "bit_reverse", "bitfield_", "ctz", "dot_"];
-    let mut core = oxclc::SECTIONS
-        .iter()
-        .filter(|section| CORE.contains(&section.name))
-        .flat_map(|section| section.builtins());
-    !core.any(|one| one.name == builtin.name)
+    [Section::Extra, Section::Intrinsic].iter().any(|ours| ours.has(builtin.name))
         || LATER.iter().any(|start| builtin.name.starts_with(start))
         || builtin.name == "dot" && !builtin.variants[0].element.is_float()
 }

@@ -22,4 +22,6 @@ pub use clang::Clang;
 pub(crate) use clang::{run, text};
 pub use files::Format;
 pub(crate) use files::{Scratch, publish, read};
+#[cfg(feature = "device")]
+pub(crate) use toolchain::ROUNDED_QUOTIENTS;
 pub use toolchain::Toolchain;

@@ -20,6 +20,9 @@ use crate::{Api, Error, Family, Machine, Overload, Result, Tier};
 /// Stops clang from optimizing, without marking functions as not to be optimized.
 pub const NO_PASSES: [&str; 2] = ["-Xclang", "-disable-llvm-passes"];
 
+/// Has a driver round `/` and `sqrt` of floats correctly.
+pub const ROUNDED_QUOTIENTS: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
+
 /// A clang and a target.
 #[derive(Clone, Debug)]
 pub struct Toolchain {
@@ -87,8 +90,7 @@ impl Toolchain {
             (machine.triple(), machine.data_layout()) != (before.triple(), before.data_layout());
         let machine = machine.with_tier(before.tier()).with_ftz(before.ftz() || probe.flushes());
         let machine = machine.with_doubles(before.has_doubles()).with_api(before.api())?;
-        let is_promised =
-            self.given.iter().any(|option| option == "-cl-fp32-correctly-rounded-divide-sqrt");
+        let is_promised = self.given.iter().any(|option| option == ROUNDED_QUOTIENTS);
         Ok(Self { machine: machine.with_rounded_quotients(is_promised), ..self })
     }
 

@@ -13,6 +13,7 @@ use opencl3::program::Program as Built;
 use opencl3::types::CL_BLOCKING;
 
 use super::{Backend, Device, Work, kept};
+use crate::compile::ROUNDED_QUOTIENTS;
 use crate::{Clang, Error, Result, Toolchain};
 
 impl From<ClError> for Error {
@@ -76,25 +77,25 @@ impl Runtime {
         let family = if self.takes_spirv { "spirv" } else { "spir" };
         let triple = format!("{family}{}", self.handle.address_bits()?).replace("spir32", "spir");
         let clang = Clang::installed().find(|clang| !self.takes_spirv || clang.writes_spirv());
-        Toolchain::probe(clang.map_or_else(Clang::find, Ok)?, &triple, None)
+        Toolchain::probe(clang.map_or_else(Clang::find, Ok)?, &triple, None)?
+            .with_options(&[ROUNDED_QUOTIENTS.into()])
     }
 
     /// Builds `binary` if there is one, and else `source`.
     pub fn build(&self, name: &str, source: &str, binary: Option<Vec<u8>>) -> Result<Program> {
         let context =
             kept(&self.context, || Ok(Context::from_device(&self.handle)?.into()))?.clone();
-        let exact = "-cl-fp32-correctly-rounded-divide-sqrt";
         let (mut built, options) = match binary {
             // PoCL counts its warnings on our stderr, as for vectors wider than the CPU's.
             None => (Built::create_from_source(&context, source)?, "-w".to_owned()),
             Some(spirv) if self.takes_spirv => {
-                (Built::create_from_il(&context, &spirv)?, exact.into())
+                (Built::create_from_il(&context, &spirv)?, ROUNDED_QUOTIENTS.into())
             }
             Some(spir) => {
                 // SAFETY: the device is the context's own.
                 let built =
                     unsafe { Built::create_from_binary(&context, context.devices(), &[&spir]) }?;
-                (built, format!("-x spir -spir-std=1.2 {exact}"))
+                (built, format!("-x spir -spir-std=1.2 {ROUNDED_QUOTIENTS}"))
             }
         };
         built.build(context.devices(), &options).map_err(|error| {

@@ -16,7 +16,7 @@ const TEXTS: [(&str, &str); 3] = [
 /// Writes it below `root`, and gives the paths; none if there is no such library for this host.
 pub fn install_libm(clang: &Clang, root: &Path) -> Result<Vec<PathBuf>> {
     let triple = format!("{}-{}", std::env::consts::ARCH, std::env::consts::OS);
-    if !Family::of(&triple).is_ok_and(|family| Api::Libm.lacks(family).is_none()) {
+    if !Family::of(&triple).is_ok_and(|family| family.lacks(Api::Libm).is_none()) {
         return Ok(Vec::new());
     }
     let texts = TEXTS.map(|(name, text)| (root.join(name), text));

@@ -2,15 +2,13 @@
 //!
 //! This checks the algorithms, and not what LLVM makes of them.
 
-use gentype::{Direction, Estimate, Op, Primitive};
-use oxclc::harness::{self, Column};
-use oxclc::{Overload, Scalar, Tier, verify};
+use gentype::{Estimate, Op};
+use oxclc::{AddressSpace, Machine, Overload, Scalar, Tier};
 use rayon::prelude::*;
-use targets::{Machine, Module};
+use targets::Library;
 
 use crate::gpu::AMD;
 use crate::support::{overload, tries_everything};
-use crate::trace::{Model, Program};
 
 /// The instructions, whose estimates depend on a `seed` and may be so many `times` as wrong as the
 /// manual allows.
@@ -37,51 +35,27 @@ impl Gcn {
             nearest
         }
     }
-}
 
-impl Model for Gcn {
-    fn apply(&self, op: Op, from: Scalar, to: Scalar, operands: &[u64]) -> Option<u64> {
-        let exactly = |f: fn(f64) -> f64| to.encode(f(from.decode(operands[0])));
-        Some(match op {
-            Op::Estimate(Estimate::Reciprocal) => self.estimate(from, operands[0], f64::recip),
-            Op::Estimate(Estimate::Sqrt) => self.estimate(from, operands[0], f64::sqrt),
-            Op::Round(Direction::Nearest) => exactly(f64::round_ties_even),
-            Op::Round(Direction::Down) => exactly(f64::floor),
-            Op::Round(Direction::Up) => exactly(f64::ceil),
-            Op::Round(Direction::TowardZero) => exactly(f64::trunc),
-            Op::ConvertSaturating => exactly(f64::trunc),
-            _ => return None,
-        })
-    }
-
-    fn primitive(&self, primitive: Primitive, from: Scalar, operands: &[u64]) -> Option<u64> {
-        let x = operands[0];
-        Some(match primitive {
-            Primitive::ReciprocalSeed => self.estimate(from, x, f64::recip),
-            Primitive::ReciprocalRootSeed => self.estimate(from, x, |x| x.sqrt().recip()),
-            Primitive::Scale => from.encode(libm::ldexp(from.decode(x), operands[1] as i32)),
-            _ => return None,
-        })
+    fn apply(&self, op: Op, from: Scalar, to: Scalar, x: &[u64]) -> u64 {
+        match op {
+            Op::Estimate(Estimate::Reciprocal) | Op::ReciprocalSeed => {
+                self.estimate(from, x[0], f64::recip)
+            }
+            Op::Estimate(Estimate::Sqrt) => self.estimate(from, x[0], f64::sqrt),
+            Op::ReciprocalRootSeed => self.estimate(from, x[0], |x| x.sqrt().recip()),
+            Op::Scale => from.encode(libm::ldexp(from.decode(x[0]), x[1] as i32)),
+            _ => op.meaning(from, to, x),
+        }
     }
 }
 
 /// Where the form of a scalar `overload` for a release of LLVM lacks the native bits, if anywhere.
 fn difference(overload: Overload, (tier, llvm): (Tier, u32), model: &Gcn) -> Option<String> {
     let machine = Machine::new(AMD, "", llvm).unwrap().with_cpu("gfx90a", "").unwrap();
-    let program = Program::exported(&Module::new(&machine.with_tier(tier), &[overload], &[]));
-    let (overload, rows) = (overload.at(tier), if tries_everything() { 20_000 } else { 400 });
-    let inputs = verify::inputs(overload.builtin, overload.variant, rows);
-    let native = harness::natively(&overload, &inputs);
-    let run = |row| {
-        let arguments = Vec::from_iter(inputs.iter().map(|column| column.get(row)));
-        let (steps, results) = program.trace_on(model, &arguments);
-        Vec::from_iter(results.into_iter().map(|at| steps[at].bits))
-    };
-    let rows = Vec::from_iter((0..inputs[0].count()).map(run));
-    let column =
-        |(at, like): (usize, &Column)| Column::new(like.scalar, rows.iter().map(|row| row[at]));
-    let found = Vec::from_iter(native.iter().enumerate().map(column));
-    verify::first_difference(&overload, &inputs, &found, &native)
+    let module = Library::new(&machine.with_tier(tier), &[overload], &[]).module;
+    let rows = if tries_everything() { 20_000 } else { 400 };
+    let processor = |op, from, to, x: &[u64]| model.apply(op, from, to, x);
+    crate::passes::difference(&module, &overload.at(tier), &processor, rows)
 }
 
 #[test]
@@ -90,7 +64,7 @@ fn every_estimate_within_its_error_gives_the_native_bits() {
     let builtins =
         builtins.filter(|builtin| builtin.is_lane_wise() && builtin.bound.is_reproducible());
     let is_plain = |overload: &Overload| {
-        let is_first = overload.space.is_none_or(|space| space == targets::AddressSpace::Private);
+        let is_first = overload.space.is_none_or(|space| space == AddressSpace::Private);
         overload.lanes == 1 && overload.element() != Scalar::Half && is_first
     };
     let overloads = Vec::from_iter(builtins.flat_map(Overload::of).filter(is_plain));

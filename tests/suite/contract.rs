@@ -10,8 +10,8 @@ use oxclc::{
 use rayon::prelude::*;
 
 use crate::support::{
-    clang, clangs, machines, other_systems, quietly, recent, sample, toolchain, tries_everything,
-    unresolved,
+    clang, clangs, imports, machines, other_systems, quietly, recent, sample, toolchain,
+    tries_everything,
 };
 
 const EXTENSIONS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/include/oxclc_extensions.h");
@@ -47,10 +47,7 @@ struct Function {
 }
 
 fn is_standard(builtin: &Builtin) -> bool {
-    let beyond = oxclc::SECTIONS
-        .into_iter()
-        .filter(|section| ["extra", "intrinsic"].contains(&section.name));
-    beyond.flat_map(Section::builtins).all(|other| other.name != builtin.name)
+    !Section::Extra.has(builtin.name) && !Section::Intrinsic.has(builtin.name)
 }
 
 fn functions(target: &Machine, overloads: &[Overload], routines: &[Routine]) -> Vec<Function> {
@@ -121,8 +118,8 @@ fn check(toolchain: &Toolchain, overloads: &[Overload], routines: &[Routine]) {
     let [source, library, linked] =
         ["k.cl", "oxclc.bc", "k.bc"].map(|name| folder.path().join(name));
     toolchain.build(overloads, &library).unwrap();
-    let imports = unresolved(&library);
-    assert!(imports.iter().all(|name| name == "vprintf"), "{context}: {imports:?}");
+    let needed = imports(toolchain.command(), &library);
+    assert!(needed.iter().all(|name| name == "vprintf"), "{context}: {needed:?}");
     let functions = functions(target, overloads, routines);
 
     // OpenCL C 1.2 sees the overloads for the named address spaces, and 2.0 the others.
@@ -157,7 +154,7 @@ fn check(toolchain: &Toolchain, overloads: &[Overload], routines: &[Routine]) {
         let [library, linked] = [&library, &linked].map(|path| path.to_str().unwrap());
         let link = ["-c", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library, "-o", linked];
         compile(caller(seen.step_by(if overloads.len() > 1000 { 29 } else { 7 })), &link);
-        assert_eq!(unresolved(linked.as_ref()), [""; 0], "{context}");
+        assert_eq!(imports(toolchain.command(), linked.as_ref()), [""; 0], "{context}");
     }
 
     let ours = signatures(&targets::Library::new(target, overloads, routines).llvm(), "define ");

@@ -24,7 +24,7 @@ pub fn thinned(inputs: Vec<Column>) -> Vec<Column> {
 #[test]
 fn every_builtin_is_natively_within_its_bound_in_each_tier() {
     let mut builtins = oxclc::builtins();
-    builtins.extend(oxclc::builtins().into_iter().filter_map(|builtin| builtin.spec));
+    builtins.extend(oxclc::of_tier(oxclc::Tier::Spec));
     builtins.into_par_iter().for_each(|builtin| {
         for variant in builtin.variants {
             // The widest sees the most lanes, if it sees more than its own.

@@ -9,6 +9,8 @@ use std::f64::consts::PI;
 use gentype::Lanes;
 use oxclc::{Builtin, Scalar, Variant, verify};
 
+use crate::support::with_spec;
+
 fn number(word: &str, scalar: Scalar) -> u64 {
     let (sign, word) = word.strip_prefix('-').map_or((1.0, word), |rest| (-1.0, rest));
     let before = |value| scalar.decode(scalar.encode(value) - 1);
@@ -74,7 +76,7 @@ fn check(builtin: &Builtin, variant: &Variant, rules: &[&[String; 3]]) {
 fn every_prescribed_result_is_exact() {
     let (rules, mut used) = (rules(), HashSet::new());
     let builtins = ["math", "extra"].into_iter().flat_map(|section| oxclc::find(section).unwrap());
-    for builtin in builtins.flat_map(|builtin| [builtin].into_iter().chain(builtin.spec)) {
+    for builtin in builtins.flat_map(with_spec) {
         let name = builtin.name.strip_prefix("half_").unwrap_or(builtin.name);
         let rules: Vec<_> = rules.iter().filter(|rule| rule[0] == name).collect();
         builtin.variants.iter().for_each(|variant| check(builtin, variant, &rules));

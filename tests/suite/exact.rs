@@ -26,15 +26,24 @@ fn every_function_is_natively_correctly_rounded() {
     let overloads = scalars(oxclc::of_tier(Tier::Exact).chain(oxclc::of_bfloat16()));
     overloads.par_iter().for_each(|overload| {
         let inputs = match overload.variant.inputs {
-            [Scalar::UShort, others @ ..] if others.len() < 2 && !others.contains(&Scalar::Int) => {
+            [Scalar::BFloat16, others @ ..]
+                if others.len() < 2 && !others.contains(&Scalar::Int) =>
+            {
                 let spread =
                     |at: usize| (0..1 << 16).map(move |n: u64| n * [1, 40_503][at] % (1 << 16));
-                Vec::from_iter((0..=others.len()).map(|at| Column::new(Scalar::UShort, spread(at))))
+                Vec::from_iter(
+                    (0..=others.len()).map(|at| Column::new(Scalar::BFloat16, spread(at))),
+                )
             }
             _ => verify::inputs(overload.builtin, overload.variant, 20_000),
         };
         let inputs = thinned(inputs);
-        is_within_bound(overload, &inputs, &harness::natively(overload, &inputs));
+        let results = harness::natively(overload, &inputs);
+        is_within_bound(overload, &inputs, &results);
+        if overload.variant.results[0] == Scalar::BFloat16 {
+            let mut bits = (0..results[0].count()).map(|at| results[0].get(at));
+            assert!(bits.all(|bits| bits == 0x7fc0 || bits & 0x7fff <= 0x7f80), "{overload}");
+        }
     });
 }
 
@@ -128,7 +137,8 @@ fn object_code_has_the_native_bits_with_and_without_double() {
 #[test]
 fn without_double_no_float_uses_it() {
     let mut overloads = Overload::all();
-    let is_tried = |name| name == "fma" || oxclc::of_tier(Tier::Exact).any(|exact| exact.name == name);
+    let is_tried =
+        |name| name == "fma" || oxclc::of_tier(Tier::Exact).any(|exact| exact.name == name);
     overloads.retain(|one| {
         one.element() == Scalar::Float && one.lanes == 1 && is_tried(one.builtin.name)
     });
@@ -169,11 +179,11 @@ fn link_names_what_is_not_correctly_rounded() {
 fn a_kernel_gets_bfloat16_by_its_symbols() {
     let mut overloads = scalars(oxclc::of_bfloat16());
     overloads.retain(|one| {
-        one.variant.inputs == [Scalar::UShort] && one.variant.results == [Scalar::UShort]
+        one.variant.inputs == [Scalar::BFloat16] && one.variant.results == [Scalar::BFloat16]
     });
     let inputs = [Column::new(Scalar::UShort, 0..1 << 16)];
     for overload in sample(overloads, 12, 0) {
-        let name = format!("oxclc_{}", overload.builtin.name);
+        let name = format!("oxclc_{}_bf16", overload.builtin.name);
         let source = format!(
             "ushort {name}(ushort); ushort2 {name}x2(ushort2);\n\
              kernel void k(global ushort *x, global ushort *y) {{ size_t i = get_global_id(0);\n\

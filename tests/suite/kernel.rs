@@ -8,7 +8,7 @@ use oxclc::{Overload, Toolchain};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use crate::support::{clang, clangs, quietly, run, text, unresolved};
+use crate::support::{clang, clangs, imports, quietly, run, text};
 
 pub fn split(options: &str) -> Vec<OsString> {
     options.split_whitespace().map(Into::into).collect()
@@ -64,7 +64,10 @@ impl Kernel {
     pub fn library(&self, toolchain: &Toolchain, edit: impl Fn(String) -> String) {
         _ = fs::remove_file(self.path("library.bc"));
         self.stock(toolchain, "calls.bc", "-c -emit-llvm -Xclang -disable-llvm-passes").unwrap();
-        let ir = toolchain.machine().library_for(unresolved(&self.path("calls.bc"))).ir;
+        let ir = toolchain
+            .machine()
+            .library_for(imports(toolchain.command(), &self.path("calls.bc")))
+            .ir;
         fs::write(self.path("library.ll"), edit(ir)).unwrap();
         let options = split("-c -emit-llvm -Xclang -disable-llvm-passes library.ll");
         quietly(toolchain.command().args(options).current_dir(&self.0));

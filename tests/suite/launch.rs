@@ -28,7 +28,8 @@ fn link_reads_the_global_offset_where_the_code_objects_version_has_it() {
                 let place = format!("{:#x}", hidden_argument(&code, "global_offset_x").unwrap());
                 assert_eq!(words_loaded(&code), [place], "{version} {option}: {code}");
             }
-            if number == 4 {
+            // clang 15 does not state its default, and follows the option.
+            if number == 4 && version > 15 {
                 let contradicted =
                     kernel.link(&gpu, ["calls.bc", "k.s"], "-mcode-object-version=5");
                 assert_refused(contradicted, &option);

@@ -197,7 +197,9 @@ impl Library {
     fn vectorizes_with_the_header(&self, options: &str, letter: char, bytes: usize) {
         let gcc = format!("{} -O3 {options} -fno-builtin -include oxclc_libm.h", self.gcc);
         let (called, stem) = (self.compile(&gcc), format!("_ZGV{letter}"));
-        let machine = self.machine.clone().with_cpu("x86-64-v4", "").unwrap();
+        // Only a CPU with the widest registers has all of x86-64's variants.
+        let machine =
+            self.machine.clone().with_cpu("x86-64-v4", "").unwrap_or(self.machine.clone());
         let wide =
             self.overloads.iter().filter(|o| o.lanes as usize * o.element().bytes() == bytes);
         let mut variants =

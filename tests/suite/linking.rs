@@ -48,7 +48,7 @@ fn a_drivers_macros_follow_the_language_and_yield_to_the_users() {
         ("aarch64", "-D __OPENCL_VERSION__=220", "__OPENCL_VERSION__ == 220"),
         ("riscv64", "", "cl_khr_byte_addressable_store && cl_khr_local_int32_extended_atomics"),
         ("x86_64", "-U__OPENCL_VERSION__ -Drte=7", "!__OPENCL_VERSION__ && __ROUNDING_MODE__ == 7"),
-        ("x86_64", "-DCL_VERSION_3_1=1", "CL_VERSION_3_1 == 1 && !FP_FAST_FMA"),
+        ("x86_64", "-D__ROUNDING_MODE__=1", "__ROUNDING_MODE__ == 1 && !FP_FAST_FMA"),
     ] {
         for toolchain in each_clang(triple, None) {
             let source = format!("#if !({holds})\n#error {holds}\n#endif\n");
@@ -217,7 +217,10 @@ fn a_kernel_is_a_plain_function_in_any_cpus_object_and_a_kernel_in_bitcode() {
             let object = link(&toolchain, source, "", "o");
             let symbols = quietly(tool("llvm-nm").arg(&object.file));
             assert!(symbols.contains(" T k\n") && !symbols.contains(" U _Z"), "{symbols}");
-            assert!(link(&toolchain, source, "", "ll").text().contains("spir_kernel void @k("));
+            // From release 23 on, clang itself gives it C's convention.
+            let is_marked =
+                link(&toolchain, source, "", "ll").text().contains("spir_kernel void @k(");
+            assert_eq!(is_marked, toolchain.machine().llvm() < 23);
         }
     }
 }

@@ -129,6 +129,18 @@ fn the_first_generation_refuses_the_quotients_of_later_ones() {
 }
 
 #[test]
+fn a_library_for_another_of_amds_systems_is_refused() {
+    let kernel = Kernel::new("kernel void k(global int *p) { *p = get_global_id(0); }");
+    let [hsa, mesa, none] =
+        [AMD, "amdgcn-mesa-mesa3d", "amdgcn"].map(|triple| toolchain(22, triple, Some("gfx900")));
+    for (ours, theirs) in [(&none, &hsa), (&mesa, &hsa), (&hsa, &mesa)] {
+        ours.build(&[], &kernel.path("library.bc")).unwrap();
+        assert_refused(kernel.stock(theirs, "k.o", "-c -w"), "for the kernel's triple");
+        kernel.stock(ours, "k.o", "-c").unwrap();
+    }
+}
+
+#[test]
 fn a_machine_refuses_nonsense() {
     let [nvidia, amd] = ["e-i64:64-i128:128-v16:16-v32:32-n16:32:64", "e-p:64:64-p5:32:32-A5-G1"];
     for (triple, layout, llvm, cpu, features, cause) in [

@@ -6,9 +6,9 @@
 use std::cell::RefCell;
 use std::fs;
 
-use oxclc::{Tier, Bound, Overload, Scalar, verify};
 use oxclc::harness::{Call, Column};
 use oxclc::verify::ON_BITS;
+use oxclc::{Bound, Overload, Scalar, Tier, verify};
 
 use crate::runner::{Group, compile, execute, has_native_bits};
 use crate::support::{clangs, overload, recent, toolchain, tries_everything, unresolved};
@@ -42,9 +42,7 @@ pub fn groups_of(everything: bool, turn: usize) -> Vec<Group> {
 pub fn spec_groups(turn: usize) -> Vec<Group> {
     let tiered = groups(turn).into_iter().filter(|group| group.overloads[0].builtin.tiered);
     tiered
-        .map(|group| {
-            Vec::from_iter(group.overloads.iter().map(|o| o.at(Tier::Spec))).into()
-        })
+        .map(|group| Vec::from_iter(group.overloads.iter().map(|o| o.at(Tier::Spec))).into())
         .collect()
 }
 
@@ -114,13 +112,10 @@ fn flushing_subnormals_changes_only_what_it_may() {
     // These step away from a result that may have been flushed.
     let steps = ["float convert_float_rtp(double x)", "float convert_float_rtn(double x)"];
     let steps = steps.map(|step| Group::from(vec![overload(step)])).into();
-    for (accuracy, groups) in [
-        (Tier::Precise, groups(2)),
-        (Tier::Precise, steps),
-        (Tier::Spec, spec_groups(2)),
-    ] {
-        let toolchain =
-            toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_tier(accuracy);
+    for (accuracy, groups) in
+        [(Tier::Precise, groups(2)), (Tier::Precise, steps), (Tier::Spec, spec_groups(2))]
+    {
+        let toolchain = toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_tier(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);
     }
     assert_eq!(faults.take(), [""; 0]);

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use oxclc::device::{Simulator, Work};
 use oxclc::{Api, Machine, Routine};
-use targets::Module;
+use targets::Library;
 
 use crate::contract::signatures;
 use crate::gpu::{AMD, NVIDIA};
@@ -56,7 +56,7 @@ fn the_complex_functions_classes_and_dot_products_are_right() {
     let [library, program] = ["ocml.ll", "ocml"].map(|name| folder.path().join(name));
     let host = toolchain(22, &format!("{}-linux-gnu", std::env::consts::ARCH), None);
     let machine = host.machine().clone().with_api(Api::Ocml).unwrap().with_compact(true);
-    fs::write(&library, Module::new(&machine, &[], &machine.routines()).llvm()).unwrap();
+    fs::write(&library, Library::new(&machine, &[], &machine.routines()).llvm()).unwrap();
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/ocml.c");
     quietly(host.command().args([source, "-lm", "-o"]).args([&program, &library]));
     let report = quietly(&mut Command::new(program));
@@ -116,7 +116,7 @@ fn the_functions_of_work_items_and_lanes_run_on_the_simulation() {
     let folder = tempfile::tempdir().unwrap();
     let [text, library] = ["ockl.ll", "ockl.bc"].map(|name| folder.path().join(name));
     let nvidia = toolchain(22, NVIDIA, Some("sm_90"));
-    fs::write(&text, Module::new(nvidia.machine(), &[], &routines).llvm()).unwrap();
+    fs::write(&text, Library::new(nvidia.machine(), &[], &routines).llvm()).unwrap();
     let assembler = format!("llvm-as-{}", preferring(22).version());
     quietly(Command::new(assembler).arg(&text).arg("-o").arg(&library));
 

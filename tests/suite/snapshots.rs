@@ -8,7 +8,7 @@ use std::ops::Range;
 use oxclc::harness::{self, Column};
 use oxclc::{Api, Bound, Overload, Scalar, Toolchain};
 
-use crate::support::{clang, machines, overload, quietly, toolchain};
+use crate::support::{clang, machines, overload, quietly, toolchain, with_spec};
 
 /// The release that the snapshots were taken with.
 const CLANG: u32 = 22;
@@ -204,7 +204,7 @@ fn hashes_of_results() {
     let mut snapshot = String::new();
     let rounds = |bound| matches!(bound, Bound::OneUlp | Bound::OfTerms);
     let precise = oxclc::builtins().into_iter().filter(|builtin| rounds(builtin.bound));
-    for builtin in precise.flat_map(|builtin| [builtin].into_iter().chain(builtin.spec)) {
+    for builtin in precise.flat_map(with_spec) {
         snapshot += &format!(
             "{:<10}{}",
             builtin.name,

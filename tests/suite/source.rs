@@ -28,7 +28,6 @@ fn the_source_has_our_bits_on_a_driver_and_on_the_simulation() {
             "{table}"
         );
     }
-    // There `native_sqrt` is an estimate, so the root must be corrected.
     quietly(verify(&["sqrt"]).arg("--device=ptx"));
     assert!(!run(&mut verify(&["popcount"])).status.success());
 }

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 
 use crate::gpu::{AMD, NVIDIA, finish};
 use crate::support::{
-    clang, clangs, oxclc, peer, preferring, quietly, recent, run, text, tool, toolchain, unresolved,
+    clang, clangs, imports, oxclc, peer, preferring, quietly, recent, run, text, tool, toolchain,
 };
 
 /// LLVM's own assembler is the oracle. Only the names of values differ, which ours leaves out.
@@ -71,7 +71,9 @@ fn every_clang_links_them_without_a_warning() {
             command.args(["-target", triple, "-c", "-emit-llvm", "-o"]).args([&linked, &kernel]);
             command.args(options).args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]);
             quietly(command.arg(library));
-            let missing = unresolved(&linked);
+            let mut reader = Command::new(clang.program());
+            reader.args(["-target", triple, "-nogpulib"]);
+            let missing = imports(reader, &linked);
             assert!(missing.iter().all(|name| name == "__nvvm_reflect"), "{triple}: {missing:?}");
         }
     });

@@ -7,7 +7,7 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 
 use oxclc::device::Device;
-use oxclc::{Clang, Family, Overload, Toolchain};
+use oxclc::{Builtin, Clang, Family, Overload, Tier, Toolchain};
 
 /// The releases of clang that every library must work with. `make test` leaves out 19.
 pub fn clangs() -> Vec<u32> {
@@ -101,6 +101,18 @@ pub fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
+/// The functions that a file of bitcode declares, by a `clang` that is told its target. The tools of
+/// an earlier LLVM may not read it.
+pub fn imports(mut clang: Command, file: &Path) -> Vec<String> {
+    let options = ["-w", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-"];
+    let ir = quietly(clang.args(options).arg(file));
+    let declared = ir
+        .lines()
+        .filter_map(|line| line.strip_prefix("declare ")?.split_once('@')?.1.split_once('('));
+    let names = declared.map(|(name, _)| name.trim_matches('"'));
+    names.filter(|name| !name.starts_with("llvm.")).map(Into::into).collect()
+}
+
 /// The symbols that a bitcode or object file uses and does not define.
 pub fn unresolved(file: &Path) -> Vec<String> {
     let listing = quietly(tool("llvm-nm").args(["-u", "-j", "--quiet"]).arg(file));
@@ -117,6 +129,12 @@ pub fn sample<T>(mut items: Vec<T>, share: usize, turn: usize) -> Vec<T> {
     let mut random = fastrand::Rng::with_seed(turn as u64);
     items.retain(|_| tries_everything() || random.usize(..share) == 0);
     items
+}
+
+/// `builtin`, and its form in the spec tier if that differs.
+pub fn with_spec(builtin: &'static Builtin) -> impl Iterator<Item = &'static Builtin> {
+    let spec = oxclc::in_tier(builtin, builtin.variants[0].element, Tier::Spec);
+    [builtin, spec].into_iter().take(1 + usize::from(builtin.tiered))
 }
 
 /// The overload with this prototype.

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use oxclc::{Api, Overload, Target, UnsupportedTarget};
+use oxclc::{Api, Machine, Overload, UnsupportedTarget};
 use tempfile::TempDir;
 
 use crate::support::{
@@ -13,8 +13,16 @@ use crate::support::{
 };
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-/// The folder of each package but the main one, which is also the end of its name.
-const CRATES: [&str; 7] = ["gentype", "builtins", "targets", "ptx", "kernels", "slice", "c"];
+/// How the name of each package but the main one ends, and its folder.
+const CRATES: [(&str, &str); 7] = [
+    ("gentype", "gentype"),
+    ("builtins", "builtins"),
+    ("targets", "targets"),
+    ("ptx", "tools/ptx"),
+    ("slice", "slice"),
+    ("kernels", "slice/macro"),
+    ("c", "c"),
+];
 
 /// The standard output of a command that may report its progress.
 fn succeed(command: &mut Command) -> String {
@@ -45,8 +53,8 @@ impl Outside {
         ];
         succeed(outside.cargo(package).current_dir(ROOT));
         let mut config = String::from("[patch.crates-io]\n");
-        for folder in [""].into_iter().chain(CRATES) {
-            let (name, place) = (format!("oxclc-{folder}"), outside.path("oxclc").join(folder));
+        for (end, folder) in [("", "")].into_iter().chain(CRATES) {
+            let (name, place) = (format!("oxclc-{end}"), outside.path("oxclc").join(folder));
             let archive = format!(
                 "target/package/{}-{}.crate",
                 name.trim_end_matches('-'),
@@ -207,12 +215,15 @@ fn a_selection_has_what_is_asked_for_and_needs_nothing_else() {
         "mine",
     ];
     let toolchain = toolchain(22, "amdgcn-amd-amdhsa", Some("gfx90a"));
-    let target =
-        Machine::new("amdgcn-amd-amdhsa", &toolchain.target().data_layout, toolchain.target().llvm)
-            .unwrap();
+    let target = Machine::new(
+        "amdgcn-amd-amdhsa",
+        toolchain.machine().data_layout(),
+        toolchain.machine().llvm(),
+    )
+    .unwrap();
     let selection = target.clone().with_cpu("gfx90a", "").unwrap().library_for(symbols);
     assert_eq!(selection.missing, ["_Z9", "mine"]);
-    assert_eq!(selection, toolchain.target().library_for(symbols.into_iter().rev()));
+    assert_eq!(selection, toolchain.machine().library_for(symbols.into_iter().rev()));
 
     let folder = tempfile::tempdir().unwrap();
     let [source, object] = ["k.ll", "k.o"].map(|name| folder.path().join(name));
@@ -244,9 +255,10 @@ fn every_symbol_can_be_selected() {
     ] {
         let mut overloads = Overload::all();
         overloads.dedup_by_key(|overload| overload.name());
-        let routines = target.routines().into_iter().flat_map(|routine| target.symbols(&routine));
+        let routines =
+            target.routines().into_iter().flat_map(|routine| target.routine_symbols(&routine));
         let symbols =
-            overloads.iter().flat_map(|overload| overload.symbols(&target)).chain(routines);
+            overloads.iter().flat_map(|overload| target.symbols(overload)).chain(routines);
         assert_eq!(target.library_for(symbols).missing, [""; 0]);
     }
 }

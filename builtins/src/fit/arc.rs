@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `1/pi`.
 pub const ONE_OVER_PI: gentype::Constant = gentype::PerFormat {

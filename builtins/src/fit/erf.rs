@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `erf(x) = x + x P(x^2)`.
 pub const ERF_SMALL: gentype::Polynomial = gentype::PerFormat {

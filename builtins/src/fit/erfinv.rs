@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `sqrt(2)`.
 pub const SQRT_2: gentype::Constant = gentype::PerFormat {

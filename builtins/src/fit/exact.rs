@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `2^(n/128)`.
 pub const EXP_NODES: gentype::Table = gentype::Table { name: "exp_nodes", entries: gentype::PerFormat {

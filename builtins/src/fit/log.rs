@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `2 atanh(s) = 2s + s^3 P(s^2)`.
 pub const LOG: gentype::Polynomial = gentype::PerFormat {

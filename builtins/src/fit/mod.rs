@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 #![expect(clippy::approx_constant)]
 

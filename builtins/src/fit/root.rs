@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `(1 - e)^(-2/3) = 1 + e P(e)`.
 pub const CBRT: gentype::Polynomial = gentype::PerFormat {

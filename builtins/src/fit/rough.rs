@@ -1,4 +1,4 @@
-//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
+//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.
 
 /// `2^r = 1 + r P(r)`.
 pub const ROUGH_EXP2: gentype::Polynomial = gentype::PerFormat {

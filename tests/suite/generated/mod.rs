@@ -12,8 +12,8 @@ use std::panic::catch_unwind;
 use std::sync::Mutex;
 
 use judge::{Clang, Driver, Style, functions, name, symbol};
-use oxclc::{OpenClC, Section};
 use oxclc::source::{Linker, Program};
+use oxclc::{OpenClC, Section};
 use rayon::prelude::*;
 
 /// Each of our functions as it was first seen, for a version of the language, guarded or not.

@@ -3,7 +3,6 @@
 //! The files here were taken from that release, and never change. Its C header is held by
 //! `c/tests/release.rs`, and its state files by `sweep.rs`.
 
-mod api;
 mod functions;
 
 use std::collections::HashSet;

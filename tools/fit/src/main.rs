@@ -11,7 +11,7 @@ use std::{fs, io};
 use source::Source;
 
 const HEADER: &str =
-    "//! Written by `make fit` from the recipes in `fit/`. Edit those, not this.\n";
+    "//! Written by `make fit` from the recipes in `tools/fit/`. Edit those, not this.\n";
 
 /// The path and the contents of every generated file.
 fn files() -> Vec<(PathBuf, String)> {

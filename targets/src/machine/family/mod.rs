@@ -279,7 +279,7 @@ impl Family {
     }
 
     /// The targets that `api` needs, unless this is one of them.
-    pub(crate) fn lacks(&self, api: Api) -> Option<String> {
+    pub fn lacks(&self, api: Api) -> Option<String> {
         let (serves, save): (fn(&Self) -> bool, _) = match api {
             Api::OpenCl | Api::Hosted => return None,
             Api::Pocl => (Self::is_cpu, ""),
