@@ -41,6 +41,20 @@ wheel:
 	$(BUILD) --target amdgcn --api ocml --llvm 22 -o python/oxclc/ocml.bc
 	maturin build --locked --profile $(PROFILE) --out "$(WHEELS)"
 
+# Writes dist/gpu-kit, for a machine that has only NVIDIA's driver. Its program is linked against
+# glibc 2.17, which the host's libgcc_s is too new for, but the kit's machine has its own.
+.PHONY: gpu-kit
+gpu-kit: SYSROOT := $(CURDIR)/target/sysroot/x86_64-conda-linux-gnu/sysroot
+gpu-kit:
+	@bash scripts/setup.sh demo
+	@bash scripts/peers.sh gpu-kit
+	[[ -d "$(SYSROOT)" ]] || micromamba create -y -q -p "$(CURDIR)/target/sysroot" --override-channels -c conda-forge sysroot_linux-64=2.17
+	cargo rustc --release --locked --bin oxclc -- -Cstrip=symbols -L"$(SYSROOT)/usr/lib64" \
+		-Clink-arg={--sysroot="$(SYSROOT)",-B"$(SYSROOT)/usr/lib64",-Xlinker,--allow-shlib-undefined}
+	rm -rf dist/gpu-kit && mkdir -p dist
+	$(OXCLC) gpu-kit make --libdevice target/peers/cuda-nvcc-tools/nvvm/libdevice/libdevice.10.bc -o dist/gpu-kit
+	@size=$$(du -sm dist/gpu-kit | cut -f1); echo "It takes $$size MiB, and may take 40."; ((size <= 40))
+
 test:
 	@bash scripts/setup.sh test
 	@bash scripts/peers.sh test
@@ -68,7 +82,7 @@ lint:
 	rustfmt --check --edition 2024 examples/*/src/*.rs examples/*/build.rs benches/*/*/src/*.rs
 	cargo clippy --workspace --all-targets --features embed --locked -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
-	shellcheck .ci/run scripts/*.sh
+	shellcheck .ci/run scripts/*.sh src/cli/kit/run.sh
 	@bash scripts/peers.sh lint
 	$(PYTHON_TOOLS)/ruff check --no-cache --line-length 100 --select E,F,W,I,B,ANN tests/{suite,programs}/*.py $(SHIPPED_PYTHON) {benches,examples}/*/*.py
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy $(filter-out $(WITH_CONSUMERS),$(wildcard tests/suite/*.py)) $(SHIPPED_PYTHON)

@@ -1,5 +1,4 @@
-//! The size of each function beside NVIDIA's libdevice and AMD's OCML, and on an NVIDIA GPU its
-//! time. Run it with `make bench`.
+//! The size of each function beside NVIDIA's libdevice and AMD's OCML. Run it with `make bench`.
 //!
 //! Each kernel makes one call. Its instructions are all that it has, those for rare inputs too, but
 //! for the padding. The executed ones are those of PTX, counted on the simulation.
@@ -9,18 +8,13 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
-use oxclc::device::{Device, Program, Simulator, Supplier, Work};
-use oxclc::harness::Column;
-use oxclc::{Api, Clang, Entry, Overload, Scalar, Tier, Toolchain};
+use oxclc::device::{Program, Simulator, Supplier, Work};
+use oxclc::verify::timing::{self, BUILTINS};
+use oxclc::{Api, Clang, Entry, Toolchain};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
-const BUILTINS: &str = "exp exp2 exp10 expm1 log log2 log10 log1p sin cos tan sinpi cospi asin acos \
-    atan atan2 sinh cosh tanh asinh acosh atanh pow cbrt hypot fmod erf erfc tgamma lgamma rsqrt \
-    erfinv normcdf";
-const ITEMS: usize = 384 << 14;
 const SIMULATED_ITEMS: usize = 1024;
 
 /// Each vendor's names, triple, GPU, and files below `target/peers`.
@@ -61,7 +55,6 @@ fn output(command: &mut Command) -> Outcome<String> {
 type Figures = Vec<Vec<f64>>;
 
 fn main() -> Outcome {
-    let gpu = Device::all()?.into_iter().find(Device::is_gpu);
     println!(
         "# Beside libdevice and OCML\n\nThis is the output of `make figures`; see [CUDA and HIP](cuda-hip.md)."
     );
@@ -72,25 +65,17 @@ fn main() -> Outcome {
             continue;
         }
         let toolchain = Toolchain::probe(Clang::find()?, triple, Some(cpu))?.with_api(api)?;
-        for (element, tiers) in [
-            (Scalar::Float, &[Tier::Precise, Tier::Spec, Tier::Exact][..]),
-            (Scalar::Double, &[Tier::Precise, Tier::Exact]),
-        ] {
-            let entry = |name| {
-                let is_it = |overload: Overload| {
-                    overload.builtin.name == name && overload.element() == element
-                };
-                api.entries().iter().find(|entry| is_it(entry.overload)).ok_or("no such entry")
-            };
+        for (element, tiers) in timing::FORMS {
+            let entry = |name| timing::entry(api, name, element);
             let entries = BUILTINS.split(' ').map(entry).collect::<Result<Vec<_>, _>>()?;
             let overloads = Vec::from_iter(entries.iter().map(|entry| entry.overload));
-            let theirs = measure(&toolchain, &entries, &files, gpu.as_ref())?;
+            let theirs = measure(&toolchain, &entries, &files)?;
             for &tier in tiers {
                 let folder = tempfile::tempdir()?;
                 let library = [folder.path().join("oxclc.bc")];
                 toolchain.clone().with_tier(tier).build(&overloads, &library[0])?;
                 println!("\n## oxclc / {api}, on {cpu}: {}, {}\n", element.name(), tier.name());
-                print_table(&measure(&toolchain, &entries, &library, gpu.as_ref())?, &theirs);
+                print_table(&measure(&toolchain, &entries, &library)?, &theirs);
             }
         }
     }
@@ -98,7 +83,7 @@ fn main() -> Outcome {
 }
 
 fn print_table(ours: &Figures, theirs: &Figures) {
-    let kinds = &["instructions", "registers", "executed", "ps an element"][..ours[0].len()];
+    let kinds = &["instructions", "registers", "executed"][..ours[0].len()];
     let row = |title: &str, cell: &dyn Fn(usize) -> String| {
         println!("| {title} | {} |", Vec::from_iter((0..kinds.len()).map(cell)).join(" | "));
     };
@@ -117,7 +102,7 @@ fn kernel_name(entry: &Entry) -> String {
     format!("k{}", entry.symbol)
 }
 
-/// It is not declared as OpenCL's `kernel`, whose body clang 22 leaves behind a call on NVIDIA.
+/// It is not declared as OpenCL's `kernel`, whose body stock clang 22 leaves behind a call on NVIDIA.
 fn kernel(entry: &Entry, amd: bool) -> String {
     let (overload, symbol) = (entry.overload, &entry.symbol);
     let (ty, count) = (overload.result().to_string(), overload.inputs().len());
@@ -137,13 +122,8 @@ fn kernel(entry: &Entry, amd: bool) -> String {
     )
 }
 
-/// The instructions and registers; for NVIDIA the executed instructions, and with a GPU the time.
-fn measure(
-    toolchain: &Toolchain,
-    entries: &[&Entry],
-    libraries: &[PathBuf],
-    gpu: Option<&Device>,
-) -> Outcome<Figures> {
+/// The instructions and registers; for NVIDIA also the executed instructions.
+fn measure(toolchain: &Toolchain, entries: &[&Entry], libraries: &[PathBuf]) -> Outcome<Figures> {
     let (folder, amd) = (tempfile::tempdir()?, toolchain.machine().api() == Api::Ocml);
     let [source, code, cubin] = ["k.cl", "k.s", "k.cubin"].map(|name| folder.path().join(name));
     fs::write(&source, String::from_iter(entries.iter().map(|entry| kernel(entry, amd))))?;
@@ -162,17 +142,14 @@ fn measure(
     let log = output(ptxas.args(["-v", "-arch=sm_90", "-o"]).args([&cubin, &code]))?;
     let mut readelf = Command::new(format!("llvm-readelf-{}", toolchain.machine().llvm()));
     let (sections, cubin) = (output(readelf.arg("-SW").arg(&cubin))?, fs::read(&cubin)?);
-    let (simulator, ptx) = (Simulator::default(), || Supplier::Linked(text.as_bytes()));
-    let simulated = simulator.device().build("", ptx())?;
-    let real = gpu.map(|gpu| gpu.build("", ptx())).transpose()?;
+    let simulator = Simulator::default();
+    let simulated = simulator.device().build("", Supplier::Linked(text.as_bytes()))?;
     let figures = |entry: &&Entry| {
         let name = kernel_name(entry);
         let registers = word_after(after(&log, &format!("entry function '{name}'"))?, "Used ")?;
         let mut figures = vec![size_of_sass(&cubin, &sections, &name)?, registers.parse()?];
-        run(&simulated, entry, SIMULATED_ITEMS, 1)?;
+        run(&simulated, entry)?;
         figures.push(simulator.take_log().instructions as f64 / SIMULATED_ITEMS as f64);
-        let time = real.as_ref().map(|program| run(program, entry, ITEMS, 5)).transpose()?;
-        figures.extend(time.map(|time| time.as_secs_f64() * 1e12 / ITEMS as f64));
         Ok(figures)
     };
     entries.iter().map(figures).collect()
@@ -216,19 +193,11 @@ fn size_of_sass(cubin: &[u8], sections: &str, kernel: &str) -> Outcome<f64> {
     Ok(instructions.skip_while(|instruction| instruction.starts_with(&NOP)).count() as f64)
 }
 
-/// The least time of some `runs` of a kernel on so many ordinary inputs.
-fn run(program: &Program, entry: &Entry, items: usize, runs: usize) -> Outcome<Duration> {
-    let (scalar, mut random) = (entry.overload.element(), fastrand::Rng::with_seed(1));
-    let ranges = entry.overload.builtin.ordinary_ranges().chain([0.0..1.0]).take(2);
-    let column = |range: std::ops::Range<f64>| {
-        let value = |_| scalar.encode(range.start + random.f64() * (range.end - range.start));
-        Column::new(scalar, (0..items).map(value)).bytes
-    };
-    let (inputs, name) = (Vec::from_iter(ranges.map(column)), kernel_name(entry));
-    let mut out = inputs[0].clone();
-    // SAFETY: each work-item touches its own element.
-    let run = |_| unsafe {
-        program.run(&name, &[&inputs[0], &inputs[1]], &mut [&mut out], Work::line(items, 256))
-    };
-    Ok((0..runs).map(run).collect::<Result<Vec<_>, _>>()?.into_iter().min().unwrap_or_default())
+/// Runs a kernel on ordinary inputs.
+fn run(program: &Program, entry: &Entry) -> Outcome {
+    let [x, y] = timing::operands(&entry.overload, SIMULATED_ITEMS).map(|column| column.bytes);
+    let (mut out, work) = (x.clone(), Work::line(SIMULATED_ITEMS, 256));
+    // SAFETY: a simulation checks every access.
+    unsafe { program.run(&kernel_name(entry), &[&x, &y], &mut [&mut out], work) }?;
+    Ok(())
 }

@@ -10,6 +10,8 @@ mod describe;
 mod doctor;
 #[cfg(target_os = "linux")]
 mod exec;
+#[cfg(target_os = "linux")]
+mod kit;
 mod machine;
 mod reference;
 mod source;
@@ -112,6 +114,10 @@ pub enum Command {
         #[arg(long, value_name = "PROGRAM")]
         clang: Option<PathBuf>,
     },
+    /// Make or run a folder that tests and times the builtins on a machine with only NVIDIA's driver
+    #[command(subcommand, after_help = "Example: oxclc gpu-kit run dist/gpu-kit")]
+    #[cfg(target_os = "linux")]
+    GpuKit(kit::Command),
     /// Make the first device load its builtins, for an overlay that is being made
     #[command(hide = true)]
     #[cfg(target_os = "linux")]
@@ -218,6 +224,8 @@ impl Command {
                     writeln!(out, "{}", path.display())?;
                 }
             }
+            #[cfg(target_os = "linux")]
+            Self::GpuKit(command) => return command.run(out),
             #[cfg(target_os = "linux")]
             Self::Probe => writeln!(out, "{}", oxclc::pocl::probe()?)?,
             #[cfg(target_os = "linux")]

@@ -11,6 +11,7 @@ pub mod kernels;
 mod reference;
 pub mod runtime;
 mod sweep;
+pub mod timing;
 mod true_value;
 
 use rayon::prelude::*;

@@ -47,6 +47,7 @@ impl Outside {
             "package",
             "--workspace",
             "--exclude=oxclc-fit",
+            "--exclude=cuda-stand-in",
             "--no-verify",
             "--allow-dirty",
             "--locked",

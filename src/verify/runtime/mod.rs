@@ -24,6 +24,9 @@ const BATCH: usize = 64;
 /// How many do if they have barriers, which make a CPU device slow to compile.
 const WITH_BARRIERS: usize = 4;
 
+/// A launch in three dimensions.
+const BOXES: Work = Work { groups: [2, 1, 2], size: [5, 3, 5] };
+
 /// Three columns of words, each with a row for each work-item.
 type Table = [[u64; ROWS]; 3];
 
@@ -116,6 +119,17 @@ fn column(mut value: impl FnMut(usize) -> u64) -> [u64; ROWS] {
     std::array::from_fn(&mut value)
 }
 
+fn case(routine: &Routine, launch: Launch, random: &mut Rng) -> Option<Case> {
+    let makers =
+        [position::case, collective::case, atomic::case, block::case, clock::case, memory::case];
+    makers.iter().find_map(|make| make(routine, launch, random))
+}
+
+/// Whether [`verify`] has a check for `routine` on a GPU.
+pub fn has_check(routine: &Routine) -> bool {
+    case(routine, Launch { work: BOXES, wave: 32, gpu: true }, &mut Rng::with_seed(1)).is_some()
+}
+
 /// A report for each name among `routines` that has a check, and what the device lacks.
 pub fn verify(device: &Device, routines: Vec<Routine>) -> Result<(Vec<Report>, Vec<&'static str>)> {
     verify_seeded(device, routines, 0)
@@ -128,14 +142,13 @@ pub fn verify_seeded(
     seed: u64,
 ) -> Result<(Vec<Report>, Vec<&'static str>)> {
     let line = Work { groups: [4, 1, 1], size: [77, 1, 1] };
-    let block = Work { groups: [2, 1, 2], size: [5, 3, 5] };
     let within_wave = Work { groups: [4, 1, 1], size: [13, 1, 1] };
     let has_waves = ["cl_intel_required_subgroup_size", "cl_khr_subgroup_non_uniform_vote"]
         .map(|e| device.has(e));
     let (launches, mut lacking) = match () {
-        () if device.is_gpu() => (vec![(block, 32), (within_wave, 32)], vec![]),
+        () if device.is_gpu() => (vec![(BOXES, 32), (within_wave, 32)], vec![]),
         () if has_waves == [true; 2] => (vec![(line, 32), (line, 64), (within_wave, 32)], vec![]),
-        () => (vec![(block, 1)], vec!["sub-groups of more than one work-item"]),
+        () => (vec![(BOXES, 1)], vec!["sub-groups of more than one work-item"]),
     };
 
     routines.retain(|routine| obstacle(device, routine).map(|what| lacking.push(what)).is_none());
@@ -143,14 +156,6 @@ pub fn verify_seeded(
     for (turn, (work, wave)) in launches.into_iter().enumerate() {
         let (launch, mut random) =
             (Launch { work, wave, gpu: device.is_gpu() }, Rng::with_seed(1 ^ seed));
-        let makers = [
-            position::case,
-            collective::case,
-            atomic::case,
-            block::case,
-            clock::case,
-            memory::case,
-        ];
         let again = |routine: &&Routine| {
             let has = |word| routine.name.contains(word);
             match launch.size() < wave {
@@ -158,9 +163,8 @@ pub fn verify_seeded(
                 false => turn == 0 || has("_group_") && !has("copy"),
             }
         };
-        let cases = routines.iter().filter(again).filter_map(|routine| {
-            Some((routine, makers.iter().find_map(|make| make(routine, launch, &mut random))?))
-        });
+        let cases = (routines.iter().filter(again))
+            .filter_map(|routine| Some((routine, case(routine, launch, &mut random)?)));
         let waits = |(routine, _): &(&Routine, _)| {
             routine.name.contains("work_group") || routine.name.ends_with("barrier")
         };
