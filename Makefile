@@ -4,9 +4,9 @@ SWEEP := --samples 200000 --exhaustive --state target/sweep.jsonl
 TIERED = $(shell sed -n 's/^| `[a-z]* \([a-z0-9_]*\).*has a spec tier.*/\1/p' docs/builtins.md)
 EXACT = $(shell sed -n 's/^| `[a-z]* \([a-z0-9_]*\).*has an exact tier.*/\1/p' docs/builtins.md)
 PYTHON_TOOLS := target/peers/pyopencl/bin
-SHIPPED_PYTHON := python/oxclc/*.py src/vendors/*.py
+SHIPPED_PYTHON := python/oxclc/*.py src/exec/vendors/*.py
 # These import Triton, Numba or OpenMM, which only `make test-all` or `make bench` installs.
-WITH_CONSUMERS := $(wildcard tests/suite/every_*.py examples/*/*.py benches/*/*.py)
+WITH_CONSUMERS := $(wildcard tests/suite/vendors/every_*.py examples/*/*.py benches/*/*.py)
 # These import OpenCV or tinygrad, which only `make programs` installs.
 WITH_PROGRAMS := tests/programs/use_opencv.py tests/programs/use_tinygrad.py
 CLANG_TIDY = $(firstword $(shell for n in -22 -19 -15 ''; do command -v clang-tidy$$n; done) clang-tidy)
@@ -58,7 +58,7 @@ gpu-kit:
 test:
 	@bash scripts/setup.sh test
 	@bash scripts/peers.sh test
-	cargo test --workspace --locked
+	cargo test --workspace --locked --features oxclc/slice
 
 # The tests, with object code for every overload rather than for a sample, an install from git,
 # Triton, Numba, CUDA, HIP, the wheel and Wine.
@@ -84,15 +84,15 @@ lint:
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --locked
 	shellcheck .ci/run scripts/*.sh src/cli/kit/run.sh
 	@bash scripts/peers.sh lint
-	$(PYTHON_TOOLS)/ruff check --no-cache --line-length 100 --select E,F,W,I,B,ANN tests/{suite,programs}/*.py $(SHIPPED_PYTHON) {benches,examples}/*/*.py
-	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy $(filter-out $(WITH_CONSUMERS),$(wildcard tests/suite/*.py)) $(SHIPPED_PYTHON)
+	$(PYTHON_TOOLS)/ruff check --no-cache --line-length 100 --select E,F,W,I,B,ANN tests/{suite/*,programs}/*.py $(SHIPPED_PYTHON) {benches,examples}/*/*.py
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy $(filter-out $(WITH_CONSUMERS),$(wildcard tests/suite/*/*.py)) $(SHIPPED_PYTHON)
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy --ignore-missing-imports --allow-untyped-decorators $(WITH_CONSUMERS)
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy $(filter-out $(WITH_PROGRAMS),$(wildcard tests/programs/*.py))
 	$(PYTHON_TOOLS)/mypy --strict --cache-dir target/mypy --ignore-missing-imports $(WITH_PROGRAMS)
 	@mkdir -p target/include
 	cargo run -q --locked -p oxclc-c >target/include/oxclc_host.h
-	$(CLANG_TIDY) --quiet tests/suite/*.c examples/*/*.c -- -Wall -Wextra -Iinclude -Itarget/include
-	$(CLANG_TIDY) --quiet {benches,examples,src,tests}/*/*.cl -- -Wall -Wextra -Iinclude --target=spir64 -cl-std=CL2.0
+	$(CLANG_TIDY) --quiet tests/suite/*/*.c examples/*/*.c -- -Wall -Wextra -Iinclude -Itarget/include
+	$(CLANG_TIDY) --quiet {benches,examples,src/*,tests/*}/*/*.cl -- -Wall -Wextra -Iinclude --target=spir64 -cl-std=CL2.0
 	$(CLANG_TIDY) --quiet examples/*/*.cu -- -Wall -Wextra --cuda-device-only -nogpuinc -nogpulib
 	[[ ! -d target/peers/hip ]] || $(CLANG_TIDY) --quiet examples/*/*/*.cu -- -Wall -Wextra -xhip --cuda-device-only -nogpulib --rocm-path=target/peers/hip/usr -D__AMDGCN_WAVEFRONT_SIZE=64
 

@@ -20,10 +20,14 @@ fn main() {
 fn layer() -> Result<(), Box<dyn std::error::Error>> {
     use std::env::{var, var_os};
 
-    println!("cargo::rerun-if-changed=src/layer/library");
+    println!("cargo::rerun-if-changed=src/exec/layer/library");
     std::fs::write(format!("{}/entries.rs", var("OUT_DIR")?), entries())?;
     let mut rustc = std::process::Command::new(var("RUSTC")?);
-    rustc.args(["src/layer/library/mod.rs", "--crate-name=oxclc_layer", "--crate-type=cdylib"]);
+    rustc.args([
+        "src/exec/layer/library/mod.rs",
+        "--crate-name=oxclc_layer",
+        "--crate-type=cdylib",
+    ]);
     rustc.args(["--edition=2024", "-Copt-level=1", "-Cpanic=abort", "-Cstrip=symbols"]);
     // A loader may close it while the program still has threads that have run it.
     rustc.args(["-Ctarget-feature=-crt-static", "-Clink-arg=-Wl,-z,nodelete"]);

@@ -1,86 +1,93 @@
-//! The OpenCL C builtin library, for the LLVM that you have.
+//! The OpenCL C builtin library, for the LLVM that you have. The manual's page `docs/rust.md` has an
+//! example of each part.
 //!
-//! | you want | use | it runs |
+//! | you want | use | with the feature |
 //! |---|---|---|
-//! | IR text, whole or for some symbols | [`Machine::library`], [`Machine::library_for`] | nothing |
-//! | bitcode inside your program | [`embedded`] | clang, when you build |
-//! | files of bitcode, SPIR-V or code | [`Toolchain`] | clang |
-//! | OpenCL C, for any driver | [`OpenClC`], [`source`] | nothing |
-//! | a result, such as a constant to fold | [`math`] and the other sections | nothing |
-//!
-//! ```
-//! use oxclc::Machine;
-//!
-//! let layout = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
-//! let machine = Machine::new("nvptx64-nvidia-cuda", layout, 19)?.with_cpu("sm_80", "")?;
-//! let part = machine.library_for(["_Z3expf", "my_own_function"]);
-//! assert!(part.ir.contains("define float @_Z3expf("));
-//! assert_eq!(part.missing, ["my_own_function"]);
-//! # Ok::<(), oxclc::UnsupportedTarget>(())
-//! ```
+//! | a result, such as a constant to fold | [`math`] and the other sections | |
+//! | IR text, whole or for some symbols | [`Machine::library`], [`Machine::library_for`] | |
+//! | OpenCL C, for any driver | [`OpenClC`] | |
+//! | bitcode inside your program | [`embedded`] | `embed-NAME` |
+//! | files of bitcode, SPIR-V or code | `Toolchain`, `source::Linker` | `toolchain` |
+//! | to run kernels, or to measure them | `device`, `verify` | of the same name |
 
-#[cfg(all(feature = "exec", target_os = "linux"))]
-pub mod cache;
-#[cfg(feature = "toolchain")]
-mod compile;
-#[cfg(feature = "device")]
-pub mod device;
+// Each module uses only those before it.
 pub mod embedded;
+
 #[cfg(feature = "toolchain")]
 mod error;
-#[cfg(feature = "device")]
-pub mod eval;
-#[cfg(feature = "device")]
-pub mod harness;
+
 #[cfg(feature = "toolchain")]
-mod install;
-#[cfg(all(feature = "exec", target_os = "linux"))]
-pub mod layer;
-#[cfg(all(feature = "exec", target_os = "linux"))]
-pub mod pocl;
+mod toolchain;
+
 #[cfg(feature = "toolchain")]
 pub mod source;
+
+#[cfg(feature = "device")]
+mod check;
+
 #[cfg(all(feature = "exec", target_os = "linux"))]
-pub mod vendors;
-#[cfg(all(feature = "verify", not(target_env = "msvc")))]
-pub mod verify;
+#[doc(hidden)]
+pub mod exec;
+
+#[cfg(feature = "toolchain")]
+mod install;
 
 pub use builtins::{
-    Section, bfloat16, common, convert, exact, extra, geometric, in_tier, integer, intrinsic, math,
-    of_bfloat16, of_tier, relational,
+    bfloat16, common, convert, exact, extra, geometric, integer, intrinsic, math, relational,
 };
-#[cfg(feature = "toolchain")]
-pub use compile::{Clang, Format, Toolchain, build_portable};
+#[cfg(feature = "device")]
+pub use check::device;
+#[cfg(all(feature = "verify", not(target_env = "msvc")))]
+pub use check::verify;
 #[cfg(feature = "toolchain")]
 pub use error::{Error, Result};
-pub use gentype::record::routine::Routine;
-pub use gentype::record::{AddressSpace, Formal, Pointee, Type};
-pub use gentype::{
-    Ability, Access, Bound, Builtin, Scalar, Shape, Tier, Variant, WIDTHS, bf16, f16,
-};
-#[cfg(feature = "toolchain")]
-pub use install::{install, install_into_clang};
+pub use gentype::{Builtin, Tier, bf16, f16};
 #[cfg(feature = "slice")]
 #[doc(inline)]
 pub use slice;
-pub use targets::{
-    Api, Code, Entry, Family, Machine, OpenClC, Overload, Selection, UnsupportedTarget, routines,
+pub use targets::{Api, Machine, OpenClC, Overload, Selection, UnsupportedTarget};
+#[cfg(feature = "toolchain")]
+pub use toolchain::{Clang, Toolchain};
+
+// The rest is internal: the command line, the tests and the benchmarks use it.
+#[doc(hidden)]
+pub use {
+    builtins::{Section, in_tier, of_bfloat16, of_tier},
+    gentype::record::routine::Routine,
+    gentype::record::{AddressSpace, Formal, Pointee, Type},
+    gentype::{Ability, Access, Bound, Scalar, Shape, Variant, WIDTHS},
+    targets::{Code, Entry, Family, routines},
+};
+
+#[cfg(feature = "device")]
+#[doc(hidden)]
+pub use check::{eval, harness};
+
+#[cfg(feature = "toolchain")]
+#[doc(hidden)]
+pub use {
+    install::{install, install_into_clang},
+    toolchain::{Format, build_portable},
 };
 
 /// `oxclc.h`, which declares the section [`extra`] for OpenCL C.
+#[doc(hidden)]
 pub const HEADER: &str = include_str!("../include/oxclc.h");
 
 /// `oxclc_extensions.h`, which announces and declares the extensions that clang may not know.
 /// [`Toolchain::link`] includes it before every kernel.
+#[doc(hidden)]
 pub const EXTENSIONS_HEADER: &str = include_str!("../include/oxclc_extensions.h");
 
 /// The entry of libdevice or OCML with this symbol, if there is one.
+#[doc(hidden)]
 pub fn entry(symbol: &str) -> Option<&'static Entry> {
     let apis = Api::all().filter(|_| symbol.starts_with("__"));
     apis.flat_map(Api::entries).find(|entry| entry.symbol == symbol)
 }
 
 /// The declaration of every builtin, in alphabetical order.
+#[doc(hidden)]
 pub fn builtins() -> Vec<&'static Builtin> {
     let mut all: Vec<_> = builtins::all().collect();
     all.sort_by_key(|builtin| builtin.name);
@@ -105,6 +112,6 @@ pub fn find(name: &str) -> Result<Vec<&'static Builtin>> {
 }
 
 /// The manual's Rust examples run as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../docs/vendoring.md")]
+#[cfg(all(doctest, feature = "cli", feature = "slice"))]
+#[doc = include_str!("../docs/rust.md")]
 struct Manual;

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::Command;
 
-use oxclc::vendors::Kits;
+use oxclc::exec::vendors::Kits;
 
 use super::Outcome;
 use super::exec::cache_folder;

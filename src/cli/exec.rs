@@ -7,10 +7,11 @@ use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 use std::{env, fs};
 
-use oxclc::layer::{self, Layer};
-use oxclc::pocl::{self, Overlay};
-use oxclc::vendors::StandIns;
-use oxclc::{Error, Tier, cache};
+use oxclc::exec::cache;
+use oxclc::exec::layer::pocl::{self, Overlay};
+use oxclc::exec::layer::{self, Layer};
+use oxclc::exec::vendors::StandIns;
+use oxclc::{Error, Tier};
 
 use super::machine::tiers;
 use super::{Outcome, child};

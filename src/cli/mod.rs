@@ -227,7 +227,7 @@ impl Command {
             #[cfg(target_os = "linux")]
             Self::GpuKit(command) => return command.run(out),
             #[cfg(target_os = "linux")]
-            Self::Probe => writeln!(out, "{}", oxclc::pocl::probe()?)?,
+            Self::Probe => writeln!(out, "{}", oxclc::exec::layer::pocl::probe()?)?,
             #[cfg(target_os = "linux")]
             Self::Serve => exec::serve()?,
             Self::Doctor => return doctor::run(out),

@@ -8,7 +8,7 @@ use std::process::Command;
 use rayon::prelude::*;
 
 use super::alias;
-use crate::compile::{Scratch, publish, read, run, text};
+use crate::toolchain::{Scratch, publish, read, run, text};
 use crate::{Clang, Error, Overload, Result, Toolchain};
 
 const FIRST_RELEASE: u32 = 23;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::compile::publish;
+use crate::toolchain::publish;
 use crate::{Api, Clang, Error, Family, Overload, Result, Toolchain};
 
 /// Both descriptions find the rest from their own place, so the tree can be moved.

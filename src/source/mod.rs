@@ -25,14 +25,16 @@ use std::path::{Path, PathBuf};
 use files::{Files, Found};
 use includes::Includer;
 #[doc(hidden)]
+#[doc(hidden)]
 pub use inquiry::Compiler;
 use offer::{Cure, Offer};
 use options::Options;
 #[doc(hidden)]
+#[doc(hidden)]
 pub use program::{Given, Program};
 use survey::Survey;
 
-use crate::compile::publish;
+use crate::toolchain::publish;
 use crate::{Error, OpenClC, Result, Section, Tier};
 
 /// Finds the builtins that a kernel may call, and writes their definitions.
@@ -69,6 +71,7 @@ impl Linker {
     }
 
     /// The same, for the options as one string, in which quotes keep words together.
+    #[doc(hidden)]
     pub fn with_option_text(mut self, options: &str) -> Self {
         self.options.add_text(options);
         self
@@ -117,6 +120,7 @@ impl Linker {
     }
 
     /// What [`link`](Self::link) writes for `source`, which is the text of `kernel`.
+    #[doc(hidden)]
     #[doc(hidden)]
     pub fn linked(&self, source: &[u8], kernel: &Path) -> Result<(Prelude, Vec<u8>)> {
         let (survey, mut files) = self.survey(source, kernel, &[])?;

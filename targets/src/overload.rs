@@ -30,6 +30,7 @@ impl Overload {
     }
 
     /// Those for one element type.
+    #[doc(hidden)]
     pub fn of_variant(builtin: &'static Builtin, variant: &'static Variant) -> Vec<Self> {
         use AddressSpace::{Constant, Generic, Global, Local, Private};
         let spaces: &[_] = match (builtin.access, builtin.output) {
@@ -60,11 +61,13 @@ impl Overload {
     }
 
     /// The one that computes a single lane of it.
+    #[doc(hidden)]
     pub fn scalar(self) -> Self {
         Self { lanes: 1, scalar_form: false, ..self }
     }
 
     /// What stands for it in a tier.
+    #[doc(hidden)]
     pub fn at(self, tier: Tier) -> Self {
         let builtin = builtins::in_tier(self.builtin, self.element(), tier);
         Self { builtin, variant: builtin.variant(self.element()).unwrap_or(self.variant), ..self }
@@ -73,6 +76,7 @@ impl Overload {
     /// What computes it where an approximation would lose accuracy that the driver had: `exp` for
     /// `native_exp` and `half_exp`. To be `reproducible`, `fast_length` is `length` too, and `mad`
     /// is `fma`.
+    #[doc(hidden)]
     pub fn precise(self, reproducible: bool) -> Self {
         let name = match self.builtin.name.split_once('_') {
             Some(("native" | "half", "divide")) => "div_rte",
@@ -115,6 +119,7 @@ impl Overload {
     }
 
     /// The types of the values that go in, as parameters or from memory.
+    #[doc(hidden)]
     pub fn inputs(&self) -> Vec<Type> {
         let inputs = self.builtin.inputs.iter().zip(self.variant.inputs);
         inputs
@@ -123,6 +128,7 @@ impl Overload {
     }
 
     /// The type of the value that comes out, returned or to memory.
+    #[doc(hidden)]
     pub fn result(&self) -> Type {
         let lanes = self.lanes_of(self.builtin.result);
         let scalar = match self.variant.results[0] {
@@ -134,11 +140,13 @@ impl Overload {
     }
 
     /// The second result, which goes through a pointer, and where that points.
+    #[doc(hidden)]
     pub fn output(&self) -> Option<(Type, AddressSpace)> {
         Some((Type::new(self.variant.results.get(1)?.carrier(), self.lanes), self.space?))
     }
 
     /// The type of the vector that a load or store moves.
+    #[doc(hidden)]
     pub fn in_memory(&self) -> Option<Type> {
         match self.builtin.access {
             Access::Registers => None,
@@ -147,16 +155,19 @@ impl Overload {
     }
 
     /// How many elements a load or store advances for each unit of its offset.
+    #[doc(hidden)]
     pub fn stride(&self) -> u32 {
         if self.builtin.access.is_aligned() { self.lanes.next_power_of_two() } else { self.lanes }
     }
 
     /// The return type; none for `void`.
+    #[doc(hidden)]
     pub fn returned(&self) -> Option<Type> {
         (!self.builtin.access.stores()).then(|| self.result())
     }
 
     /// The parameters in OpenCL C, with their names.
+    #[doc(hidden)]
     pub fn parameters(&self) -> Vec<(Formal, &'static str)> {
         let (loads, names) = (self.builtin.access.loads(), self.builtin.inputs.iter());
         let values = self.inputs().into_iter().map(Formal::Value).zip(names.map(|p| p.name));
@@ -174,6 +185,7 @@ impl Overload {
 
     /// Whether a value of this element type is passed or returned. Only storing halves, or loading
     /// them as floats, needs no support for them.
+    #[doc(hidden)]
     pub fn computes_with(&self, scalar: Scalar) -> bool {
         let passed = self.inputs().into_iter().filter(|_| !self.builtin.access.loads());
         passed.chain(self.returned()).any(|ty| ty.scalar == scalar)

@@ -172,7 +172,9 @@ fn fetches<V: Foldable>(library: &mut Library, space: AddressSpace, operand: Sca
     for kind in FETCHES.into_iter().take(if V::TYPE.is_float() { 4 } else { 7 }) {
         let name = format!("atomic_fetch_{}", kind.0);
         library.ordered((&name, true), (&parameters, 1), move |given, ordering| {
-            ordering.around(|scope| fetch(given.pointer(0), kind, scope, given.get::<V>(1)))
+            let value: V =
+                if operand == V::TYPE { given.get(1) } else { given.get::<V>(1).bitcast() };
+            ordering.around(|scope| fetch(given.pointer(0), kind, scope, value))
         });
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use oxclc::verify::{runtime, timing};
-use oxclc::{Builtin, Error, OpenClC, Overload, SECTIONS, Tier};
+use oxclc::{Builtin, Error, OpenClC, Overload, Section, Tier};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::Outcome;
@@ -57,7 +57,7 @@ impl Task {
 pub fn stages(names: &[String]) -> Outcome<Vec<Stage>> {
     let mut routines = oxclc::routines();
     routines.retain(runtime::has_check);
-    let mut builtins = Vec::from_iter(SECTIONS.iter().flat_map(|section| section.builtins()));
+    let mut builtins = Vec::from_iter(Section::ALL.iter().flat_map(|section| section.builtins()));
     if !names.is_empty() {
         let asks_for = |name: &str| names.iter().any(|asked| asked == name);
         routines.retain(|routine| asks_for(&routine.name) || asks_for("runtime"));

@@ -4,6 +4,7 @@
 //! `erfcx`; and under `--require` a build that falls back fails.
 
 mod binaries;
+mod consumers;
 mod meaning;
 mod process;
 mod reach;
@@ -17,7 +18,7 @@ use tempfile::TempDir;
 
 use crate::support::{on_peer, oxclc, quietly, run, text};
 
-const SUITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite");
+const SUITE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/exec");
 /// What `builder.c` gives its kernel.
 const INPUTS: [f32; 4] = [20.3, 4.1, 0.7, 9.9];
 const INTEL: &str = "intel-opencl-rt";

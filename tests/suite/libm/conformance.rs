@@ -105,7 +105,8 @@ impl Bench {
         toolchain.build(&scalars, &folder.path().join(file)).unwrap();
         let mut gcc =
             Command::new(format!("{}-linux-gnu-gcc", toolchain.machine().family().names()[0]));
-        gcc.args(["-O2", "-frounding-math"]).arg(Path::new(ROOT).join("tests/suite/libm_calls.c"));
+        gcc.args(["-O2", "-frounding-math"])
+            .arg(Path::new(ROOT).join("tests/suite/libm/libm_calls.c"));
         quietly(gcc.args(["-lm", "-ldl"]).current_dir(&folder));
         Self { folder, toolchain }
     }

@@ -98,7 +98,7 @@ pub(crate) enum Kind {
     /// One flat memory, vector units, and a runtime of someone else's.
     Cpu(Cpu),
     /// A form that a driver compiles further.
-    Portable,
+    Spir,
     /// The library is also the runtime, and each lane is a register.
     Gpu(&'static Runtime),
 }
@@ -270,7 +270,7 @@ impl Family {
 
     /// Whether this is SPIR or SPIR-V, which a driver compiles further.
     pub fn is_spir(&self) -> bool {
-        matches!(self.kind, Kind::Portable)
+        matches!(self.kind, Kind::Spir)
     }
 
     /// What its kernels become after bitcode.
@@ -307,14 +307,14 @@ impl Family {
     pub(crate) fn runtime(&self) -> Option<&'static Runtime> {
         match self.kind {
             Kind::Gpu(runtime) => Some(runtime),
-            Kind::Cpu(_) | Kind::Portable => None,
+            Kind::Cpu(_) | Kind::Spir => None,
         }
     }
 
     pub(crate) fn cpu(&self) -> Option<Cpu> {
         match self.kind {
             Kind::Cpu(cpu) => Some(cpu),
-            Kind::Gpu(_) | Kind::Portable => None,
+            Kind::Gpu(_) | Kind::Spir => None,
         }
     }
 

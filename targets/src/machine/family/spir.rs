@@ -27,7 +27,7 @@ const BITCODE: Family = Family {
     names: &["spir", "spir64"],
     aliases: &[],
     foreign_systems: "",
-    kind: Kind::Portable,
+    kind: Kind::Spir,
     code: Code::Bitcode,
     shipped: &[
         Shipped::new("spir").at("spir--.bc").embedded("SPIR"),

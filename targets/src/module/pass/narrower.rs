@@ -1,8 +1,11 @@
 //! Computing with integers of 64 bits as two words of 32, for a language that has neither those nor
 //! doubles.
 
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
 use gentype::record::{Operand, Recorded, Statement, Type};
-use gentype::{Int, Mask, Op, Scalar, Val, Value, repeat};
+use gentype::{Instance, Int, Mask, Op, Rows, Scalar, Val, Value, repeat};
 
 use super::rewrite::{Lowering, Parts, apply, rewrite};
 use crate::module::{Module, Profile};
@@ -39,6 +42,12 @@ impl Lowering for Words {
     }
 
     fn step(&self, step: &Statement, x: &[Parts]) -> Option<Parts> {
+        if let &Statement::Lookup { result, rows, column, .. } = step
+            && is_long(result.ty)
+        {
+            let word = |half| Recorded::lookup(in_words(rows), x[0][0], 2 * column + half);
+            return Some(vec![word(0), word(1)]);
+        }
         let &Statement::Apply { result, op, ref operands } = step else { return None };
         let from = operands[usize::from(op == Op::Select)].ty();
         if !is_long(from) && !is_long(result.ty) {
@@ -85,6 +94,20 @@ impl Lowering for Words {
         };
         Some(vec![low.raw(), high.raw()])
     }
+}
+
+/// A table of longs with two words for each. It is made once, and lasts like any other table.
+fn in_words(rows: Rows) -> Rows {
+    static TABLES: Mutex<BTreeMap<&str, Rows>> = Mutex::new(BTreeMap::new());
+    let split = |row: &&[u64]| {
+        &*Vec::from_iter(row.iter().flat_map(|&x| [x & 0xffff_ffff, x >> 32])).leak()
+    };
+    let make = || Rows {
+        scalar: Scalar::UInt,
+        entries: Vec::from_iter(rows.entries.iter().map(split)).leak(),
+        ..rows
+    };
+    *TABLES.lock().expect("nothing panics with the lock").entry(rows.name).or_insert_with(make)
 }
 
 fn resized(x: Operand, to: Scalar) -> Operand {

@@ -1,0 +1,8 @@
+//! Running the builtins on devices, and measuring them. Each module uses only those before it here:
+//! `device`, `harness`, `eval`, `verify`.
+
+pub mod device;
+pub mod eval;
+pub mod harness;
+#[cfg(all(feature = "verify", not(target_env = "msvc")))]
+pub mod verify;

@@ -1,0 +1,5 @@
+//! Giving our builtins to a program that knows nothing of them.
+
+pub mod cache;
+pub mod layer;
+pub mod vendors;

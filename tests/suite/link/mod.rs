@@ -1,0 +1,4 @@
+//! `oxclc link`.
+
+mod linking;
+mod options;

@@ -1,0 +1,4 @@
+//! Modules and their passes, with no device.
+
+mod amd_model;
+pub mod passes;
