@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use tempfile::TempDir;
 
 use crate::gpu::NVIDIA;
-use crate::support::{CLANGS, oxclc, peer, quietly, run, text, toolchain};
+use crate::support::{clangs, oxclc, peer, quietly, run, text, toolchain};
 
 /// A folder with the stand-in, under the driver's name.
 pub struct Driver(TempDir);
@@ -122,7 +122,7 @@ kernel void k(global int *out, local int *restrict a, constant int *given, local
 #[test]
 fn a_kernel_is_one_entry_with_offsets_for_local_and_global_memory_for_constant() {
     let options = ["-O2", "-O0", "-g", "-fno-discard-value-names"];
-    let builds = CLANGS.map(|clang| options.map(|option| (clang, option)));
+    let builds = clangs().into_iter().map(|clang| options.map(|option| (clang, option)));
     builds.as_flattened().par_iter().for_each(|&(clang, option)| {
         let folder = tempfile::tempdir().unwrap();
         let ptx = link(folder.path(), (clang, NVIDIA), &[option], POINTERS).unwrap();
