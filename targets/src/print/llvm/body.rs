@@ -4,7 +4,8 @@ use gentype::Frequency;
 use gentype::record::{Block, Operand, Statement, Type, Variable};
 
 use super::placement::Placement;
-use super::syntax::{Typed, aggregate, element, type_name};
+use super::syntax::Typed;
+use super::ty::Ty;
 use super::writer::Writer;
 use crate::module::Body;
 
@@ -16,30 +17,20 @@ impl<'a> Writer<'_, 'a> {
     pub(super) fn function(mut self, name: &str, body: &'a Body) -> String {
         let placement = self.unit.placement(body);
         self.is_apart = matches!(placement, Placement::Apart | Placement::RarePath);
-        let named = |one: &Variable| Typed::new(type_name(one.ty), format!("%v{}", one.id));
+        let named = |one: &Variable| Typed::new(one.ty, format!("%v{}", one.id));
         let parameters: Vec<_> = body.function.parameters.iter().map(named).collect();
-        let (results, inlining) = (
-            body.results(),
-            match placement {
-                Placement::Inlined => "alwaysinline",
-                Placement::Hinted => "inlinehint",
-                _ => "noinline",
-            },
-        );
-        let ty = aggregate(&results);
-        let compute = |writer: &mut Self, arguments: &[Typed]| match &writer
-            .in_place(body, arguments)[..]
-        {
-            [only] => only.clone(),
-            parts => {
-                parts.iter().enumerate().fold(Typed::new(&ty, "undef"), |whole, (index, part)| {
-                    writer.value(&ty, format!("insertvalue {whole}, {part}, {index}"))
-                })
-            }
+        let inlining = match placement {
+            Placement::Inlined => "alwaysinline",
+            Placement::Hinted => "inlinehint",
+            _ => "noinline",
         };
-        if self
-            .goes_through_memory(body.function.parameters.iter().map(|one| one.ty).chain(results))
-        {
+        let ty = Ty::aggregate(body.results());
+        let compute = |writer: &mut Self, arguments: &[Typed]| {
+            let results = writer.in_place(body, arguments);
+            if let [only] = &results[..] { only.clone() } else { writer.compose(&ty, &results) }
+        };
+        let types = body.function.parameters.iter().map(|one| one.ty);
+        if self.goes_through_memory(types.chain(body.results())) {
             return self.function_through_memory((name, inlining), (&parameters, &ty), compute);
         }
         let returned = compute(&mut self, &parameters);
@@ -53,11 +44,12 @@ impl<'a> Writer<'_, 'a> {
         (types, results): (Vec<Type>, &[Type]),
         arguments: &[Typed],
     ) -> Vec<Typed> {
-        if !self.goes_through_memory(types.into_iter().chain(results.iter().copied())) {
-            return self.call(name, results, arguments);
-        }
-        let returned = self.call_through_memory(name, arguments, &aggregate(results));
-        self.parts(returned, results)
+        let ty = Ty::aggregate(results.iter().copied());
+        let returned = match self.goes_through_memory(types.iter().chain(results).copied()) {
+            true => self.call_through_memory(name, arguments, &ty),
+            false => self.call(name, ty, arguments),
+        };
+        self.members(returned)
     }
 
     /// The results of `body` for these arguments, from its statements here or from a call.
@@ -98,11 +90,8 @@ impl<'a> Writer<'_, 'a> {
                     (*result, self.operation(*op, operands, result.ty))
                 }
                 Statement::Position { result } => {
-                    let scalar = element(result.ty.scalar);
-                    (
-                        *result,
-                        self.gather(result.ty, |_, lane| Typed::new(&scalar, lane.to_string())),
-                    )
+                    let Type { scalar, lanes } = result.ty;
+                    (*result, self.gather(lanes, |_, lane| Typed::new(scalar, lane.to_string())))
                 }
                 Statement::Pick { result, argument, index } => {
                     (*result, self.pick(*argument, *index))
@@ -144,7 +133,7 @@ impl<'a> Writer<'_, 'a> {
         taken: &Block,
         otherwise: &[Operand],
     ) -> Vec<Typed> {
-        let any = self.any(&self.operand(mask), mask.ty().lanes);
+        let any = self.any(&self.operand(mask));
         let (before, rare) = (self.block.clone(), self.label("if"));
         let merge = format!("{rare}.end");
         let weights = if frequency == Frequency::Cold { SELDOM } else { "" };
@@ -173,7 +162,7 @@ impl<'a> Writer<'_, 'a> {
         // SPIR-V wants a block of its own to lead back.
         self.line(format!("br label %{head}.test"));
         self.start_block(&format!("{head}.test"));
-        let again = self.any(&next[carried.len()], body.results[carried.len()].ty().lanes);
+        let again = self.any(&next[carried.len()]);
         for (index, value) in current.iter().enumerate() {
             let choice = phi([(&initial[index], &before), (&next[index], &self.block)]);
             self.lines[first + index] = format!("  {} = {choice}\n", value.name);

@@ -1,6 +1,7 @@
 //! What differs between the texts that releases of LLVM read.
 
-use super::syntax::{PURE, address_space};
+use super::syntax::{PURE, Typed};
+use super::ty::Ty;
 use crate::machine::LLVM_VERSIONS;
 
 /// How pointers are spelled.
@@ -36,33 +37,31 @@ impl Dialect {
 
     /// Whether it keeps to what the [oldest](Self::OLDEST) release has. That lacks `fneg`,
     /// `willreturn`, `llvm.is.constant` and the intrinsics that saturate.
-    pub(crate) fn is_oldest(self) -> bool {
+    pub(super) fn is_oldest(self) -> bool {
         self.llvm < LLVM_VERSIONS.start
     }
 
     /// The attributes of a call that only computes.
-    pub(crate) fn pure(self) -> &'static str {
+    pub(super) fn pure(self) -> &'static str {
         if self.is_oldest() { "nounwind readnone" } else { PURE }
     }
 
     /// The attribute of a function that always returns, after a space.
-    pub(crate) fn returning(self) -> &'static str {
+    pub(super) fn returning(self) -> &'static str {
         if self.is_oldest() { "" } else { " willreturn" }
     }
 
     /// The type of a pointer into the address space of this number.
-    pub(crate) fn pointer(self, pointee: &str, space: u32) -> String {
-        match self.pointers {
-            Pointers::Typed => format!("{pointee}{}*", address_space(space)),
-            Pointers::Opaque => format!("ptr{}", address_space(space)),
-        }
+    pub(super) fn pointer(self, pointee: impl Into<Ty>, space: u32) -> Ty {
+        Ty::Pointer(space, (self.pointers == Pointers::Typed).then(|| pointee.into().into()))
     }
 
     /// A constant pointer to the bytes of the global `symbol`, which is a `ty`.
-    pub(crate) fn bytes_of(self, ty: &str, symbol: &str) -> String {
+    pub(super) fn bytes_of(self, ty: Ty, symbol: &str) -> String {
+        let (whole, bytes) = (Typed::new(self.pointer(ty, 0), symbol), self.pointer(Ty::I8, 0));
         match self.pointers {
-            Pointers::Typed => format!("i8* bitcast ({ty}* {symbol} to i8*)"),
-            Pointers::Opaque => format!("ptr {symbol}"),
+            Pointers::Typed => format!("{bytes} bitcast ({whole} to {bytes})"),
+            Pointers::Opaque => whole.to_string(),
         }
     }
 }

@@ -3,8 +3,9 @@
 use gentype::Scalar;
 use gentype::record::{AddressSpace, Formal, Pointee, Type};
 
-use super::Step;
-use super::syntax::{Typed, global, list, type_name};
+use super::operation::Step;
+use super::syntax::{Typed, global, list};
+use super::ty::Ty;
 use super::writer::Writer;
 use crate::machine::abi::{self, Carrier, Passing};
 use crate::module::Body;
@@ -26,23 +27,21 @@ impl<'a> Writer<'_, 'a> {
             values.push(self.load(place, overload.inputs()[0]));
         }
         let spelled = self.spelled(Step::Export(symbol, &values));
-        let inputs: Vec<_> = values.into_iter().zip(overload.inputs()).collect();
         let results = match spelled {
             Some(result) => vec![result],
             None if body.function.body.results[0].ty().lanes == overload.result().lanes => {
-                let inputs = inputs.into_iter().zip(&body.function.parameters);
-                let arguments: Vec<_> = inputs
-                    .map(|((value, ty), wanted)| self.broadcast(value, ty, wanted.ty.lanes))
-                    .collect();
+                let inputs = values.into_iter().zip(&body.function.parameters);
+                let arguments =
+                    Vec::from_iter(inputs.map(|(x, wanted)| self.broadcast(x, wanted.ty.lanes)));
                 self.run(body, &arguments)
             }
-            None => self.lane_by_lane(body, &inputs, overload.lanes),
+            None => self.lane_by_lane(body, &values, overload.lanes),
         };
 
         let mut result = results[0].clone();
         if overload.variant.results[0] == Scalar::Bool {
             let extension = if overload.lanes == 1 { "zext" } else { "sext" };
-            result = self.cast(extension, result, &type_name(overload.result()));
+            result = self.cast(extension, result, overload.result());
         }
         if let Some((ty, pointer)) = output {
             let align = self.machine.alignment(abi::size(ty));
@@ -51,7 +50,7 @@ impl<'a> Writer<'_, 'a> {
         let returned = match place.filter(|_| overload.builtin.access.stores()) {
             Some(place) => {
                 self.store(&place, result);
-                self.return_nothing()
+                self.ret(&Typed::VOID)
             }
             None => self.send_back(result, overload.result(), &mut parameters),
         };
@@ -61,27 +60,20 @@ impl<'a> Writer<'_, 'a> {
         // SPIR-V's translators and AMD's optimizer replace a call to a builtin's name with their own
         // code, unless it has been inlined or is marked as no builtin.
         let attributes = format!("alwaysinline nobuiltin{}", self.dialect.returning());
-        self.finish(
-            "",
-            &format!("{returned} {}({})", global(symbol), list(parameters)),
-            &attributes,
-        )
+        let signature = format!("{returned} {}({})", global(symbol), list(parameters));
+        self.finish("", &signature, &attributes)
     }
 
     /// The results of a scalar `body` for each lane of the inputs.
-    fn lane_by_lane(&mut self, body: &'a Body, inputs: &[(Typed, Type)], lanes: u32) -> Vec<Typed> {
+    fn lane_by_lane(&mut self, body: &'a Body, inputs: &[Typed], lanes: u32) -> Vec<Typed> {
         let call = |lane| {
-            let arguments: Vec<_> =
-                inputs.iter().map(|(value, ty)| self.lane(value, *ty, lane)).collect();
+            let arguments = self.lane_of_each(inputs, lane);
             self.run(body, &arguments)
         };
         let calls: Vec<_> = (0..lanes).map(call).collect();
-        let types =
-            body.function.body.results.iter().map(|result| Type::new(result.ty().scalar, lanes));
-        types
-            .enumerate()
-            .map(|(index, ty)| self.gather(ty, |_, lane| calls[lane as usize][index].clone()))
-            .collect()
+        let result =
+            |index: usize| self.gather(lanes, |_, lane| calls[lane as usize][index].clone());
+        (0..calls[0].len()).map(result).collect()
     }
 
     /// The declaration of the parameter `name`, and its value.
@@ -89,16 +81,16 @@ impl<'a> Writer<'_, 'a> {
         let ty = match formal {
             Formal::Value(ty) => return self.receive(ty, name),
             Formal::Size => return self.receive(self.machine.size_type(), name),
-            Formal::Variadic => return ("...".into(), Typed::new("", "")),
-            Formal::Enumeration(_) => "i32".into(),
+            Formal::Variadic => return ("...".into(), Typed::VOID),
+            Formal::Enumeration(_) => Ty::I32,
             Formal::Event => self.event(),
             Formal::Pointer { pointee, space, .. } => {
                 let pointee = match pointee {
-                    Pointee::Value(ty) => type_name(ty),
-                    Pointee::Atomic(scalar) => type_name(Type::new(scalar, 1)),
-                    Pointee::Event if self.has_event_type() => "i8".into(),
+                    Pointee::Value(ty) => ty.into(),
+                    Pointee::Atomic(scalar) => scalar.into(),
+                    Pointee::Event if self.has_event_type() => Ty::I8,
                     Pointee::Event => self.event(),
-                    Pointee::Void => "i8".into(),
+                    Pointee::Void => Ty::I8,
                 };
                 self.pointer(&pointee, space)
             }
@@ -110,33 +102,26 @@ impl<'a> Writer<'_, 'a> {
         self.machine.family.is_spir() && self.machine.llvm >= 17
     }
 
-    fn event(&mut self) -> String {
+    fn event(&mut self) -> Ty {
         if self.has_event_type() {
-            return r#"target("spirv.Event")"#.into();
+            return Ty::Event;
         }
-        self.declare("%opencl.event_t = type opaque");
+        let event = Ty::Named("opencl.event_t".into());
+        self.declare(format!("{event} = type opaque"));
         // That is for OpenCL C 2.0 and later. An event is never read, so 1.2's call works too.
         let generic = self.machine.family.is_gpu() && self.machine.llvm >= 22;
-        self.pointer(
-            "%opencl.event_t",
-            if generic { AddressSpace::Generic } else { AddressSpace::Private },
-        )
-    }
-
-    pub(super) fn return_nothing(&mut self) -> String {
-        self.line("ret void");
-        "void".into()
+        self.pointer(event, if generic { AddressSpace::Generic } else { AddressSpace::Private })
     }
 
     fn receive(&mut self, ty: Type, name: String) -> (String, Typed) {
-        let spelled = type_name(ty);
+        let spelled = Ty::from(ty);
         match (self.machine.family.argument)(self.machine, ty) {
             Passing::Direct => (format!("{spelled} {name}"), Typed::new(spelled, name)),
             Passing::Extended(how) => {
                 (format!("{spelled} {how} {name}"), Typed::new(spelled, name))
             }
             Passing::Coerced(carrier) => {
-                let parameter = Typed::new(carrier_name(carrier), name);
+                let parameter = Typed::new(carrier, name);
                 (parameter.to_string(), self.take_from(carrier, parameter, ty))
             }
             Passing::Indirect { align, byval } => {
@@ -150,43 +135,40 @@ impl<'a> Writer<'_, 'a> {
     }
 
     /// Returns `value`, a `ty`, and gives the function's return type.
-    pub(super) fn send_back(
-        &mut self,
-        value: Typed,
-        ty: Type,
-        parameters: &mut Vec<String>,
-    ) -> String {
-        let (attribute, value) = match (self.machine.family.result)(self.machine, ty) {
-            Passing::Direct => (String::new(), value),
-            Passing::Extended(how) => (format!("{how} "), value),
-            Passing::Coerced(carrier) => (String::new(), self.put_into(carrier, value, ty)),
+    pub(super) fn send_back(&mut self, value: Typed, ty: Type, parameters: &mut Vec<String>) -> Ty {
+        let value = match (self.machine.family.result)(self.machine, ty) {
+            Passing::Direct => value,
+            Passing::Extended(how) => {
+                self.extension = format!("{how} ");
+                value
+            }
+            Passing::Coerced(carrier) => self.put_into(carrier, value, ty),
             Passing::Indirect { align, .. } => {
                 let pointer = self.pointer(&value.ty, AddressSpace::Private);
                 parameters.insert(0, format!("{pointer} sret({}) align {align} %result", value.ty));
                 self.line(format!("store {value}, {pointer} %result, align {align}"));
-                return self.return_nothing();
+                Typed::VOID
             }
         };
-        self.line(format!("ret {value}"));
-        attribute + &value.ty
+        self.ret(&value)
     }
 
     fn take_from(&mut self, carrier: Carrier, mut value: Typed, ty: Type) -> Typed {
         if let Carrier::Integer(_) = carrier {
-            value = self.cast("trunc", value, &format!("i{}", 8 * abi::size(ty)));
+            value = self.cast("trunc", value, Carrier::Integer(8 * abi::size(ty)));
         }
-        let value = self.cast("bitcast", value, &type_name(padded(ty)));
-        if ty == padded(ty) { value } else { self.shuffle(&value, ty, &[0, 1, 2]) }
+        let value = self.cast("bitcast", value, padded(ty));
+        if ty == padded(ty) { value } else { self.shuffle(&value, [0, 1, 2]) }
     }
 
     fn put_into(&mut self, carrier: Carrier, value: Typed, ty: Type) -> Typed {
-        let value = if ty == padded(ty) { value } else { self.shuffle(&value, ty, &[0, 1, 2, 2]) };
+        let value = if ty == padded(ty) { value } else { self.shuffle(&value, [0, 1, 2, 2]) };
         match carrier {
             Carrier::Integer(_) => {
-                let bits = self.cast("bitcast", value, &format!("i{}", 8 * abi::size(ty)));
-                self.cast("zext", bits, &carrier_name(carrier))
+                let bits = self.cast("bitcast", value, Carrier::Integer(8 * abi::size(ty)));
+                self.cast("zext", bits, carrier)
             }
-            Carrier::Like(_) => self.cast("bitcast", value, &carrier_name(carrier)),
+            Carrier::Like(_) => self.cast("bitcast", value, carrier),
         }
     }
 }
@@ -195,9 +177,11 @@ fn padded(ty: Type) -> Type {
     Type::new(ty.scalar, ty.lanes.next_power_of_two())
 }
 
-fn carrier_name(carrier: Carrier) -> String {
-    match carrier {
-        Carrier::Integer(bits) => format!("i{bits}"),
-        Carrier::Like(ty) => type_name(ty),
+impl From<Carrier> for Ty {
+    fn from(carrier: Carrier) -> Self {
+        match carrier {
+            Carrier::Integer(bits) => Self::Int(bits as u32),
+            Carrier::Like(ty) => ty.into(),
+        }
     }
 }

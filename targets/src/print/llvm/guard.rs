@@ -6,22 +6,22 @@
 use gentype::Op;
 use gentype::record::{Operand, Type};
 
-use super::Step;
+use super::operation::Step;
 use super::scalable::Scalable;
-use super::syntax::{PURE, Typed, suffix, type_name};
+use super::syntax::{PURE, Typed};
+use super::ty::Ty;
 use super::variants::WIDTHS;
 use super::writer::{Writer, internal};
 use crate::machine::family::Guard;
 
 impl Writer<'_, '_> {
     /// `plain` if the optimizer finds its value, and else `guarded`.
-    pub fn unless_constant(&mut self, plain: &Typed, ty: Type, guarded: &Typed) -> Typed {
+    pub fn unless_constant(&mut self, plain: &Typed, guarded: &Typed) -> Typed {
         // The question would keep the function convergent, and a loop that calls it scalar.
         if self.is_apart || self.dialect.is_oldest() {
             return guarded.clone();
         }
-        let name = format!("is.constant.{}", suffix(ty));
-        let known = self.intrinsic(&name, "i1", std::slice::from_ref(plain));
+        let known = self.overloaded("is.constant", Ty::I1, std::slice::from_ref(plain));
         self.select(&known, plain, guarded)
     }
 
@@ -36,42 +36,37 @@ impl Writer<'_, '_> {
             return value;
         }
         self.helper(&format!("seal_{ty}"), (&[value], ty), |writer, x| {
-            let fenced = writer.spelled(Step::Fence(&x[0], ty)).unwrap_or_else(|| {
+            let fenced = writer.spelled(Step::Fence(&x[0])).unwrap_or_else(|| {
                 let in_loops = ty.lanes == 1 && writer.machine.family.is_cpu();
                 let variants = if in_loops { writer.fence_variants(ty) } else { String::new() };
                 writer.intrinsic_with(&fence(ty), &x[0].ty, x, &variants)
             });
-            writer.unless_constant(&x[0], ty, &fenced)
+            writer.unless_constant(&x[0], &fenced)
         })
     }
 
     /// The attribute that tells the vectorizer how to widen a fence, which it does not know by
     /// itself. The wide ones must then be declared, so a function that is kept calls them.
     fn fence_variants(&mut self, ty: Type) -> String {
-        // Each as the vectorizer names it, as an intrinsic's name ends, and as a type.
-        let fixed = WIDTHS.map(|n| Type::new(ty.scalar, n));
-        let fixed = fixed.map(|to| (format!("_LLVM_N{}", to.lanes), suffix(to), type_name(to)));
-        let scalable = Scalable::of(self, &[ty.scalar])
-            .map(|to| ("sNx".into(), to.suffix(ty.scalar), to.type_name(ty.scalar)));
+        // Each as the vectorizer names it, and as a type.
+        let fixed = WIDTHS.map(|n| (format!("_LLVM_N{n}"), Ty::from(ty).times(n)));
+        let scalable = Scalable::of(self, &[ty.scalar]).map(|to| ("sNx".into(), to.ty(ty.scalar)));
         let (name, wide) =
             (format!("fences_{ty}"), Vec::from_iter(fixed.into_iter().chain(scalable)));
-        if self.unit.kept.insert(self.dialect.bytes_of("void ()", &internal(&name))) {
+        if self.unit.kept.insert(self.dialect.bytes_of(Ty::Void.function([]), &internal(&name))) {
             let mut keeper = Writer::new(self.unit);
-            for (_, suffix, ty) in &wide {
-                keeper.intrinsic(&format!("{FENCE}.{suffix}"), ty, &[Typed::new(ty, "undef")]);
+            for (_, ty) in &wide {
+                keeper.overloaded(FENCE, ty, &[Typed::new(ty, "undef")]);
             }
             keeper.line("ret void");
-            let text = keeper.finish(
-                "internal ",
-                &format!("void {}()", internal(&name)),
-                "noinline optnone",
-            );
+            let signature = format!("void {}()", internal(&name));
+            let text = keeper.finish("internal ", &signature, "noinline optnone");
             self.unit.helpers.1 += &text;
         }
 
-        let variants = wide.iter().map(|(shape, suffix, _)| {
-            format!("_ZGV{shape}v_llvm.{}(llvm.{FENCE}.{suffix})", fence(ty))
-        });
+        let variants = wide
+            .iter()
+            .map(|(shape, to)| format!("_ZGV{shape}v_llvm.{}(llvm.{})", fence(ty), fence(to)));
         format!(r#""vector-function-abi-variant"="{}""#, Vec::from_iter(variants).join(","))
     }
 
@@ -89,25 +84,23 @@ impl Writer<'_, '_> {
             let whole = Type::new(ty.scalar, ty.lanes.next_power_of_two().max(least));
             let resize = |writer: &mut Writer, value: &Typed, lanes: u32| match whole == ty {
                 true => value.clone(),
-                false => {
-                    writer.shuffle(value, ty, &Vec::from_iter((0..lanes).map(|n| n % ty.lanes)))
-                }
+                false => writer.shuffle(value, (0..lanes).map(|n| n % ty.lanes)),
             };
             let mut arguments: Vec<_> =
                 operands.iter().map(|x| resize(writer, x, whole.lanes)).collect();
             let modes = ["round.tonearest", "fpexcept.ignore"];
-            arguments.extend(modes.map(|mode| Typed::new("metadata", format!("!\"{mode}\""))));
-            let name = format!("experimental.constrained.fdiv.{}", suffix(whole));
-            let strict = writer.intrinsic_with(&name, &type_name(whole), &arguments, PURE);
+            arguments.extend(modes.map(|mode| Typed::new(Ty::Metadata, format!("!\"{mode}\""))));
+            let name = format!("experimental.constrained.fdiv.{}", Ty::from(whole).suffix());
+            let strict = writer.intrinsic_with(&name, whole, &arguments, PURE);
             let (strict, plain) =
                 (resize(writer, &strict, ty.lanes), writer.general(Op::Div, operands, ty, ty));
-            writer.unless_constant(&plain, ty, &strict)
+            writer.unless_constant(&plain, &strict)
         }))
     }
 }
 
 const FENCE: &str = "arithmetic.fence";
 
-fn fence(ty: Type) -> String {
-    format!("{FENCE}.{}", suffix(ty))
+fn fence(ty: impl Into<Ty>) -> String {
+    format!("{FENCE}.{}", ty.into().suffix())
 }

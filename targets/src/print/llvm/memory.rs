@@ -3,7 +3,8 @@
 use gentype::Scalar;
 use gentype::record::{AddressSpace, Type};
 
-use super::syntax::{Typed, element, type_name};
+use super::syntax::Typed;
+use super::ty::Ty;
 use super::writer::Writer;
 use crate::overload::Overload;
 
@@ -28,7 +29,7 @@ impl Writer<'_, '_> {
     ) -> Place {
         let space = overload.space.expect("a load or store has a pointer");
         let scalar = if ty.scalar == Scalar::Half { Scalar::UShort } else { ty.scalar };
-        let p = self.cast("bitcast", p, &self.pointer(&element(scalar), space));
+        let p = self.cast("bitcast", p, self.pointer(scalar, space));
         let index = self.value(&offset.ty, format!("mul {offset}, {}", overload.stride()));
         let pointer = self.advance(&p, scalar, index);
         let elements = if overload.builtin.access.is_aligned() { overload.stride() } else { 1 };
@@ -42,37 +43,35 @@ impl Writer<'_, '_> {
         });
         let value = match &pieces.collect::<Vec<_>>()[..] {
             [whole] => whole.clone(),
-            lanes => self.gather(place.ty, |_, index| lanes[index as usize].clone()),
+            lanes => self.gather(place.ty.lanes, |_, index| lanes[index as usize].clone()),
         };
-        self.cast("bitcast", value, &type_name(ty))
+        self.cast("bitcast", value, ty)
     }
 
     pub(super) fn store(&mut self, place: &Place, value: Typed) {
-        let value = self.cast("bitcast", value, &type_name(place.ty));
+        let value = self.cast("bitcast", value, place.ty);
         for (index, (ty, pointer, align)) in (0..).zip(self.pieces(place)) {
-            let piece =
-                if ty == value.ty { value.clone() } else { self.lane(&value, place.ty, index) };
+            let piece = if ty == value.ty { value.clone() } else { self.lane(&value, index) };
             self.line(format!("store {piece}, {pointer}, align {align}"));
         }
     }
 
     /// The type, address and alignment of each access. Three lanes go one by one, since a
     /// consumer may take such a vector for one of four.
-    fn pieces(&mut self, place: &Place) -> Vec<(String, Typed, usize)> {
+    fn pieces(&mut self, place: &Place) -> Vec<(Ty, Typed, usize)> {
         let Place { pointer, ty, space, align } = place;
         if ty.lanes != 3 {
-            let whole =
-                self.cast("bitcast", pointer.clone(), &self.pointer(&type_name(*ty), *space));
-            return vec![(type_name(*ty), whole, *align)];
+            let whole = self.cast("bitcast", pointer.clone(), self.pointer(*ty, *space));
+            return vec![(Ty::from(*ty), whole, *align)];
         }
         let lane = |index: usize| {
             let address = self.advance(pointer, ty.scalar, Typed::word(index));
-            (element(ty.scalar), address, if index == 0 { *align } else { ty.scalar.bytes() })
+            (ty.scalar.into(), address, if index == 0 { *align } else { ty.scalar.bytes() })
         };
         (0..3).map(lane).collect()
     }
 
     fn advance(&mut self, pointer: &Typed, scalar: Scalar, index: Typed) -> Typed {
-        self.value(&pointer.ty, format!("getelementptr {}, {pointer}, {index}", element(scalar)))
+        self.value(&pointer.ty, format!("getelementptr {}, {pointer}, {index}", Ty::from(scalar)))
     }
 }

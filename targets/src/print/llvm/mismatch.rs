@@ -7,11 +7,13 @@
 //! - That word is accepted if one more function is emitted too. It is, unless a linker has made the
 //!   library's functions internal, which only happens for a kernel.
 
-use super::syntax::{Typed, list};
+use gentype::record::{Formal, Type};
+
+use super::syntax::{Typed, types};
+use super::ty::Ty;
 use super::writer::{Writer, internal};
 use crate::machine::abi;
 use crate::overload::Overload;
-use gentype::record::{Formal, Type};
 
 /// The assembler's error quotes this symbol.
 const REFUSAL: &str = "oxclc: the kernel passes vectors as another CPU does, so build the library \
@@ -37,7 +39,7 @@ impl Writer<'_, '_> {
         &mut self,
         function: &str,
         arguments: &[Typed],
-        result: &str,
+        result: &Ty,
     ) -> Typed {
         let frame = frame(arguments, result);
         let place = Typed::new(self.dialect.pointer(&frame, 0), format!("%{function}"));
@@ -55,7 +57,7 @@ impl Writer<'_, '_> {
     pub(super) fn function_through_memory(
         mut self,
         (name, inlining): (&str, &str),
-        (parameters, result): (&[Typed], &str),
+        (parameters, result): (&[Typed], &Ty),
         compute: impl FnOnce(&mut Self, &[Typed]) -> Typed,
     ) -> String {
         let frame = frame(parameters, result);
@@ -73,22 +75,23 @@ impl Writer<'_, '_> {
         self.finish("internal ", &format!("void {}({place})", internal(name)), &attributes)
     }
 
-    fn field(&mut self, (frame, place): (&str, &Typed), index: usize, ty: &str) -> Typed {
+    fn field(&mut self, (frame, place): (&Ty, &Typed), index: usize, ty: &Ty) -> Typed {
         let address = format!("getelementptr inbounds {frame}, {place}, i32 0, i32 {index}");
         self.value(self.dialect.pointer(ty, 0), address)
     }
 
     /// Ends an export that a kernel may call with another signature, so that this fails.
     pub(super) fn refuse_unless_inlined(&mut self, overload: &Overload) {
-        let varies = |(formal, _): &(Formal, _)| matches!(*formal, Formal::Value(ty) if self.may_be_passed_otherwise(ty) && abi::size(ty) <= WIDEST_REGISTER);
-        if !overload.parameters().iter().any(varies) {
+        let varies = |ty| self.may_be_passed_otherwise(ty) && abi::size(ty) <= WIDEST_REGISTER;
+        if !overload.parameters().iter().any(|one| matches!(one.0, Formal::Value(ty) if varies(ty)))
+        {
             return;
         }
         // Mach-O's assembler names a symbol only in a difference of two.
         let symbols = [REFUSAL.into(), format!("{REFUSAL}.")];
         let [first, second] = symbols.each_ref().map(|symbol: &String| {
             self.declare(format!(r#"@"\01{symbol}" = external global i8"#));
-            format!(r#"i64 ptrtoint ({} @"\01{symbol}" to i64)"#, self.dialect.pointer("i8", 0))
+            format!(r#"i64 ptrtoint ({} @"\01{symbol}" to i64)"#, self.dialect.pointer(Ty::I8, 0))
         });
         self.prefix = format!(" prefix i64 sub ({first}, {second})");
         // No block leads here, but a linker follows the call.
@@ -108,6 +111,6 @@ impl Writer<'_, '_> {
 }
 
 /// The type of the memory for a call.
-fn frame(arguments: &[Typed], result: &str) -> String {
-    format!("{{ {}, {result} }}", list(arguments.iter().map(|argument| &argument.ty)))
+fn frame(arguments: &[Typed], result: &Ty) -> Ty {
+    Ty::Structure(types(arguments).chain([result]).cloned().collect())
 }

@@ -6,7 +6,6 @@ mod dialect;
 mod effects;
 mod export;
 mod guard;
-mod hosted;
 mod isa;
 mod libm;
 mod lookup;
@@ -18,18 +17,18 @@ mod portable;
 mod routine;
 mod scalable;
 mod syntax;
+mod ty;
 mod variants;
 mod writer;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 pub use dialect::{Dialect, Pointers};
-use effects::AXES;
 use gentype::Rows;
 pub use libm::StandardNames;
-use operation::Step;
 use placement::Placement;
-use syntax::{PURE, Typed, element, list, suffix, type_name};
+use syntax::{Typed, list};
+use ty::Ty;
 use writer::Writer;
 
 use crate::api::Names;
@@ -83,7 +82,7 @@ impl Library {
         self.llvm_in(Dialect::of(self.machine.llvm))
     }
 
-    /// The same in any dialect.
+    /// Its LLVM IR in any dialect.
     pub fn llvm_in(&self, dialect: Dialect) -> String {
         let mut unit = Unit::new(self, dialect);
         let mut functions = String::new();
@@ -138,7 +137,7 @@ impl<'a> Unit<'a> {
     fn define_stack_probe(&mut self) {
         let probe = self.library.machine.family.cpu().and_then(|cpu| cpu.stack_probe);
         let Some(StackProbe { symbol, code }) = probe else { return };
-        self.kept.insert(self.dialect.bytes_of("void ()", &format!("@{symbol}")));
+        self.kept.insert(self.dialect.bytes_of(Ty::Void.function([]), &format!("@{symbol}")));
         let mut writer = Writer::new(self);
         writer.line(format!(r#"call void asm sideeffect "{code}", ""()"#));
         writer.line("unreachable");
@@ -149,11 +148,11 @@ impl<'a> Unit<'a> {
     fn table(&self, symbol: &str, rows: &Rows) -> String {
         let family = self.library.machine.family;
         let space = syntax::address_space(family.address_space(family.table_space()));
-        let [entry, row, array] = syntax::table_types(rows);
+        let (row, array) = lookup::row_and_table(rows);
         if !self.dialect.defines_tables {
             return format!("@{symbol} = external unnamed_addr{space} constant {array}");
         }
-        let word = |&bits| format!("{entry} {}", syntax::literal(rows.scalar, bits));
+        let word = |&bits| Typed::new(rows.scalar, syntax::literal(rows.scalar, bits));
         let lines =
             rows.entries.iter().map(|words| format!("{row} [{}]", list(words.iter().map(word))));
         let (lines, align) = (list(lines), rows.scalar.bytes());
@@ -163,7 +162,7 @@ impl<'a> Unit<'a> {
     }
 
     fn kept(&self) -> Option<String> {
-        let array = format!("[{} x {}]", self.kept.len(), self.dialect.pointer("i8", 0));
+        let array = self.dialect.pointer(Ty::I8, 0).array(self.kept.len());
         let definition = format!("appending global {array} [{}]", list(&self.kept));
         let line = format!(r#"@llvm.compiler.used = {definition}, section "llvm.metadata""#);
         (!self.kept.is_empty()).then_some(line)

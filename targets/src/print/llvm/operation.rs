@@ -3,7 +3,8 @@
 use gentype::record::{Operand, Type};
 use gentype::{Ability, Direction, Op, Scalar};
 
-use super::syntax::{PURE, Typed, element, list, suffix, type_name};
+use super::syntax::{PURE, Typed};
+use super::ty::Ty;
 use super::writer::Writer;
 
 /// What an instruction set may spell in its own way.
@@ -13,10 +14,10 @@ pub enum Step<'a> {
     Apply(Op, &'a [Operand], Type),
     /// The lanes of a vector at some indices.
     Pick(Operand, Operand),
-    /// Whether any of so many lanes of a mask is set.
-    Any(&'a Typed, u32),
-    /// A value of a type as it is, but hidden from the back end.
-    Fence(&'a Typed, Type),
+    /// Whether any lane of a mask is set.
+    Any(&'a Typed),
+    /// A value as it is, but hidden from the back end.
+    Fence(&'a Typed),
     /// The one result of the function with this symbol, for these arguments.
     Export(&'a str, &'a [Typed]),
 }
@@ -36,19 +37,19 @@ impl Writer<'_, '_> {
     ) -> Typed {
         let name = format!("seed_{}_{ty}", if of_root { "root" } else { "reciprocal" });
         self.helper(&name, (x, ty), |writer, x| {
-            let estimate = writer.lane_wise((x, ty), ty.scalar, |writer, x| estimate(writer, x));
+            let estimate = writer.lane_wise(x, |writer, x| estimate(writer, x));
             let below = if of_root { writer.general(Op::Sqrt, x, ty, ty) } else { x[0].clone() };
             let one = Typed::constant(ty, ty.scalar.encode(1.0));
             let exact = writer.general(Op::Div, &[one, below], ty, ty);
-            writer.unless_constant(&exact, ty, &estimate)
+            writer.unless_constant(&exact, &estimate)
         })
     }
 
     /// LLVM's own instruction for `op` on `values`, the first of which is a `from`.
     pub fn general(&mut self, op: Op, values: &[Typed], from: Type, to: Type) -> Typed {
-        let (result, first) = (type_name(to), values[0].clone());
+        let (result, first) = (Ty::from(to), values[0].clone());
         let sign = if to.scalar.is_signed() { 's' } else { 'u' };
-        let with_zero_defined = [first.clone(), Typed::new("i1", "false")];
+        let with_zero_defined = [first.clone(), Typed::new(Ty::I1, "false")];
         let (name, arguments) = match op {
             Op::Neg if self.dialect.is_oldest() => {
                 return self.binary("fsub", &Typed::constant(to, to.scalar.encode(-0.0)), &first);
@@ -57,7 +58,7 @@ impl Writer<'_, '_> {
             Op::Select => return self.select(&first, &values[1], &values[2]),
             Op::MagnitudeBits => {
                 let (bits, mask) =
-                    (self.cast_to("bitcast", first, to), u64::MAX >> (65 - to.scalar.bits()));
+                    (self.cast("bitcast", first, to), u64::MAX >> (65 - to.scalar.bits()));
                 return self.binary("and", &bits, &Typed::constant(to, mask));
             }
             Op::FunnelShift => ("fshl", values),
@@ -66,7 +67,7 @@ impl Writer<'_, '_> {
             Op::Bitcast => return self.cast("bitcast", first, &result),
             Op::Convert => return self.cast(conversion(from.scalar, to.scalar), first, &result),
             Op::ConvertSaturating => {
-                let name = format!("fpto{sign}i.sat.{}.{}", suffix(to), suffix(from));
+                let name = format!("fpto{sign}i.sat.{}.{}", result.suffix(), first.ty.suffix());
                 return self.intrinsic(&name, &result, values);
             }
             Op::AddSaturating => (&*format!("{sign}add.sat"), values),
@@ -89,39 +90,36 @@ impl Writer<'_, '_> {
                 return self.value(result, instruction);
             }
         };
-        self.intrinsic(&format!("{name}.{}", suffix(to)), &result, arguments)
+        self.overloaded(name, result, arguments)
     }
 
     pub(super) fn pick(&mut self, argument: Operand, index: Operand) -> Typed {
         let (vector, lanes) = (self.operand(argument), index.ty().lanes);
-        let scalar = argument.ty().scalar;
         match index {
-            _ if argument.ty().lanes == 1 => self.broadcast(vector, argument.ty(), lanes),
+            _ if argument.ty().lanes == 1 => self.broadcast(vector, lanes),
             Operand::Constant(_, at) if lanes > 1 => {
-                self.shuffle(&vector, argument.ty(), &vec![at as u32; lanes as usize])
+                self.shuffle(&vector, (0..lanes).map(|_| at as u32))
             }
             // Back ends know this for a permutation.
             _ => self.spelled(Step::Pick(argument, index)).unwrap_or_else(|| {
-                self.lane_wise((&[self.operand(index)], index.ty()), scalar, |writer, at| {
-                    writer.value(element(scalar), format!("extractelement {vector}, {}", at[0]))
+                self.lane_wise(&[self.operand(index)], |writer, at| {
+                    writer.value(vector.ty.element(), format!("extractelement {vector}, {}", at[0]))
                 })
             }),
         }
     }
 
-    /// Whether any of so many `lanes` of a mask is set.
-    pub(super) fn any(&mut self, mask: &Typed, lanes: u32) -> Typed {
-        let ty = Type::new(Scalar::Bool, lanes);
-        if let Some(any) = self.spelled(Step::Any(mask, lanes)) {
+    /// Whether any lane of a mask is set.
+    pub(super) fn any(&mut self, mask: &Typed) -> Typed {
+        if let Some(any) = self.spelled(Step::Any(mask)) {
             return any;
         }
-        if lanes > 1 && self.machine.family.is_cpu() {
-            let name = format!("vector.reduce.or.{}", suffix(ty));
-            return self.intrinsic(&name, "i1", std::slice::from_ref(mask));
+        if mask.ty != Ty::I1 && self.machine.family.is_cpu() {
+            return self.overloaded("vector.reduce.or", Ty::I1, std::slice::from_ref(mask));
         }
-        let first = self.lane(mask, ty, 0);
-        (1..lanes).fold(first, |any, index| {
-            let lane = self.lane(mask, ty, index);
+        let first = self.lane(mask, 0);
+        (1..mask.ty.lanes()).fold(first, |any, index| {
+            let lane = self.lane(mask, index);
             self.binary("or", &any, &lane)
         })
     }
@@ -130,30 +128,23 @@ impl Writer<'_, '_> {
     fn mul_high(&mut self, factors: &[Typed], ty: Type) -> Typed {
         let (bits, extend) =
             (ty.scalar.bits(), if ty.scalar.is_signed() { "sext" } else { "zext" });
-        let lane = format!("i{}", 2 * bits);
-        let (wide, shift) = match ty.lanes {
-            1 => (lane, bits.to_string()),
-            lanes => {
-                let shifts = list((0..lanes).map(|_| format!("{lane} {bits}")));
-                (format!("<{lanes} x {lane}>"), format!("<{shifts}>"))
-            }
-        };
-        let [a, b] = [0, 1].map(|index| self.cast(extend, factors[index].clone(), &wide));
+        let shift = Typed::new(Ty::Int(2 * bits), bits.to_string()).times(ty.lanes);
+        let [a, b] = [0, 1].map(|index| self.cast(extend, factors[index].clone(), &shift.ty));
         let product = self.binary("mul", &a, &b);
-        let high = self.binary("lshr", &product, &Typed::new(wide, shift));
-        self.cast_to("trunc", high, ty)
+        let high = self.binary("lshr", &product, &shift);
+        self.cast("trunc", high, ty)
     }
 
     /// The bits of a half. LLVM before 22 turns masks of its sign back into operations on half, and
     /// those into calls where the CPU has none: a zero that it cannot see through prevents that.
     fn bits_of_half(&mut self, half: Typed, to: Type) -> Typed {
-        let bits = self.cast_to("bitcast", half, to);
+        let bits = self.cast("bitcast", half, to);
         let ty = Type::new(Scalar::Half, to.lanes);
         if self.machine.llvm >= 22 || self.machine.can(Ability::Conversion, ty) {
             return bits;
         }
-        let zero = self.value("i16", format!(r#"call i16 asm "", "=r,0"(i16 0) {PURE}"#));
-        let zeros = self.broadcast(zero, Type::new(to.scalar, 1), to.lanes);
+        let zero = self.value(Ty::I16, format!(r#"call i16 asm "", "=r,0"(i16 0) {PURE}"#));
+        let zeros = self.broadcast(zero, to.lanes);
         self.binary("add", &bits, &zeros)
     }
 }

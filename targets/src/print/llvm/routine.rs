@@ -1,10 +1,10 @@
 //! The exported function of a routine.
 
-use gentype::Scalar;
 use gentype::record::routine::Routine;
 use gentype::record::{Formal, Type};
 
-use super::syntax::{Typed, aggregate, global, list};
+use super::syntax::{Typed, global, list, types};
+use super::ty::Ty;
 use super::writer::Writer;
 use crate::module::{Body, Builder};
 
@@ -16,19 +16,19 @@ impl<'a> Writer<'_, 'a> {
             parameters.push(declaration);
             self.parameters.push((formal, value.clone()));
             if let Some(ty) = Builder::seen_as(formal) {
-                value = self.cast_to("zext", value, ty);
-                lanes.extend((0..ty.lanes).map(|lane| self.lane(&value, ty, lane)));
+                value = self.cast("zext", value, ty);
+                lanes.extend((0..ty.lanes).map(|lane| self.lane(&value, lane)));
             }
         }
         let results = self.run(body, &lanes);
 
         let returned = match routine.result {
-            None => self.return_nothing(),
+            None => self.ret(&Typed::VOID),
             Some(Formal::Value(ty)) if results.len() > ty.lanes as usize => {
                 self.return_structure(ty, &results)
             }
             Some(Formal::Value(ty)) => {
-                let value = self.gather(ty, |_, lane| results[lane as usize].clone());
+                let value = self.gather(ty.lanes, |_, lane| results[lane as usize].clone());
                 self.send_back(value, ty, &mut parameters)
             }
             Some(formal) => {
@@ -38,18 +38,15 @@ impl<'a> Writer<'_, 'a> {
                     Formal::Size => self.cast("trunc", results[0].clone(), &ty),
                     _ => self.cast("inttoptr", results[0].clone(), &ty),
                 };
-                self.line(format!("ret {value}"));
-                ty
+                self.ret(&value)
             }
         };
 
         let signature = format!("{returned} {}({})", global(symbol), list(&parameters));
         if symbol != "printf" && self.machine.printf() == Some(symbol) {
             // LLVM makes calls of it from those of `printf` only after linking.
-            let types = list(self.parameters.iter().map(|(_, value)| &value.ty));
-            let pointer =
-                self.dialect.bytes_of(&format!("{returned} ({types})"), &format!("@{symbol}"));
-            self.unit.kept.insert(pointer);
+            let ty = returned.function(self.parameters.iter().map(|(_, value)| &value.ty));
+            self.unit.kept.insert(self.dialect.bytes_of(ty, &global(symbol)));
             return self.finish("weak hidden ", &signature, "");
         }
         let inlining = if routine.parameters.contains(&Formal::Variadic) {
@@ -63,23 +60,20 @@ impl<'a> Writer<'_, 'a> {
 
     /// Returns the lanes of a `ty` and then as many `int`s as AMD's convention does a structure of
     /// both: in words if it has 8 bytes, and else as it is. Gives the function's return type.
-    fn return_structure(&mut self, ty: Type, lanes: &[Typed]) -> String {
-        let types = [ty, Type::new(Scalar::Int, ty.lanes)];
+    fn return_structure(&mut self, ty: Type, lanes: &[Typed]) -> Ty {
         let mut members = [0, 1].map(|member| {
             let lanes = &lanes[member * ty.lanes as usize..];
-            self.gather(types[member], |_, lane| lanes[lane as usize].clone())
+            self.gather(ty.lanes, |_, lane| lanes[lane as usize].clone())
         });
-        let mut whole = format!("%oxclc.{ty}_and_int");
+        let mut whole = Ty::Named(format!("oxclc.{ty}_and_int").into());
         if ty.lanes == 1 && ty.scalar.bits() <= 32 {
-            let bits = self.cast("bitcast", members[0].clone(), &format!("i{}", ty.scalar.bits()));
-            (members[0], whole) = (self.cast("zext", bits, "i32"), "[2 x i32]".into());
+            let bits = self.cast("bitcast", members[0].clone(), Ty::Int(ty.scalar.bits()));
+            (members[0], whole) = (self.cast("zext", bits, Ty::I32), Ty::I32.array(2));
         } else {
             // A linker takes only a named structure for the caller's, which must match to be inlined.
-            self.declare(format!("{whole} = type {}", aggregate(&types)));
+            self.declare(format!("{whole} = type {}", Ty::aggregate(types(&members))));
         }
-        let first = self.value(&whole, format!("insertvalue {whole} undef, {}, 0", members[0]));
-        let both = self.value(&whole, format!("insertvalue {first}, {}, 1", members[1]));
-        self.line(format!("ret {both}"));
-        whole
+        let both = self.compose(&whole, &members);
+        self.ret(&both)
     }
 }

@@ -1,9 +1,11 @@
-//! How LLVM spells types and constants.
+//! How LLVM spells values.
 
-use std::fmt;
+use std::fmt::{self, Write};
 
+use gentype::Scalar;
 use gentype::record::Type;
-use gentype::{Rows, Scalar};
+
+use super::ty::Ty;
 
 /// The attributes of a call that only computes.
 pub const PURE: &str = "nounwind readnone willreturn";
@@ -11,81 +13,70 @@ pub const PURE: &str = "nounwind readnone willreturn";
 /// A value and its type. It displays as an argument: `float %v1`.
 #[derive(Clone)]
 pub struct Typed {
-    pub ty: String,
+    pub ty: Ty,
     pub name: String,
 }
 
 impl Typed {
-    pub fn new(ty: impl Into<String>, name: impl Into<String>) -> Self {
+    /// What an instruction without a result gives.
+    pub const VOID: Self = Self { ty: Ty::Void, name: String::new() };
+
+    pub fn new(ty: impl Into<Ty>, name: impl Into<String>) -> Self {
         Self { ty: ty.into(), name: name.into() }
     }
 
     /// An `i32`.
     pub fn word(value: usize) -> Self {
-        Self::new("i32", value.to_string())
+        Self::new(Ty::I32, value.to_string())
     }
 
     /// The same `bits` in every lane of a `ty`.
-    pub fn constant(ty @ Type { scalar, lanes }: Type, bits: u64) -> Self {
-        let name = match (lanes, bits) {
-            (1, _) => literal(scalar, bits),
-            (_, 0) => "zeroinitializer".into(),
-            _ => {
-                let lane = format!("{} {}", element(scalar), literal(scalar, bits));
-                format!("<{}>", list((0..lanes).map(|_| &lane)))
-            }
-        };
-        Self::new(type_name(ty), name)
+    pub fn constant(ty: Type, bits: u64) -> Self {
+        match ty.lanes > 1 && bits == 0 {
+            true => Self::new(ty, "zeroinitializer"),
+            false => Self::new(ty.scalar, literal(ty.scalar, bits)).times(ty.lanes),
+        }
+    }
+
+    /// This constant in each of so many `lanes`.
+    pub fn times(self, lanes: u32) -> Self {
+        if lanes == 1 {
+            return self;
+        }
+        let lane = self.to_string();
+        Self::new(self.ty.times(lanes), format!("<{}>", list((0..lanes).map(|_| &lane))))
     }
 }
 
 impl fmt::Display for Typed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} {}", self.ty, self.name)
+        self.ty.fmt(f)?;
+        if self.name.is_empty() { Ok(()) } else { f.write_str(" ").and(f.write_str(&self.name)) }
     }
+}
+
+/// The parameters `%x0`, `%x1` and so on, of these `types`.
+pub fn numbered(types: impl IntoIterator<Item = impl Into<Ty>>) -> Vec<Typed> {
+    (0..).zip(types).map(|(index, ty)| Typed::new(ty, format!("%x{index}"))).collect()
+}
+
+pub fn types(values: &[Typed]) -> impl Iterator<Item = &Ty> {
+    values.iter().map(|value| &value.ty)
 }
 
 /// The items, with commas between them.
-pub fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-pub fn element(scalar: Scalar) -> String {
-    if scalar.carrier().is_float() { scalar.name().into() } else { format!("i{}", scalar.bits()) }
-}
-
-pub fn type_name(ty: Type) -> String {
-    match ty.lanes {
-        1 => element(ty.scalar),
-        lanes => format!("<{lanes} x {}>", element(ty.scalar)),
+pub fn list(items: impl IntoIterator<Item = impl fmt::Display>) -> String {
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        text += if index == 0 { "" } else { ", " };
+        write!(text, "{item}").expect("a string takes any text");
     }
-}
-
-/// One type as itself, and several as a structure.
-pub fn aggregate(types: &[Type]) -> String {
-    match types {
-        [only] => type_name(*only),
-        _ => format!("{{ {} }}", list(types.iter().map(|&ty| type_name(ty)))),
-    }
-}
-
-/// The types of an entry of a table, of a row, and of the whole.
-pub fn table_types(rows: &Rows) -> [String; 3] {
-    let entry = element(rows.scalar);
-    let row = format!("[{} x {entry}]", rows.entries[0].len());
-    let whole = format!("[{} x {row}]", rows.entries.len());
-    [entry, row, whole]
+    text
 }
 
 /// The ` addrspace(N)` of a pointer or a global, which is left out for 0.
 pub fn address_space(number: u32) -> String {
     if number == 0 { String::new() } else { format!(" addrspace({number})") }
-}
-
-/// What an overloaded intrinsic's name ends in, such as `v8f32`.
-pub fn suffix(ty: Type) -> String {
-    let vector = if ty.lanes == 1 { String::new() } else { format!("v{}", ty.lanes) };
-    format!("{vector}{}{}", if ty.scalar.is_float() { 'f' } else { 'i' }, ty.scalar.bits())
 }
 
 pub fn literal(scalar: Scalar, bits: u64) -> String {

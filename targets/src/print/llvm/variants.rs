@@ -9,7 +9,8 @@ use gentype::record::Type;
 use super::Unit;
 use super::body::SELDOM;
 use super::scalable::Scalable;
-use super::syntax::{PURE, Typed, list, type_name};
+use super::syntax::{PURE, Typed, list, numbered};
+use super::ty::Ty;
 use super::writer::{Writer, internal};
 use crate::module::{Body, Module};
 
@@ -47,31 +48,31 @@ fn scalable(writer: &Writer, types: &[Scalar], result: Scalar) -> Option<Scalabl
     Scalable::of(writer, &[types, &[result]].concat())
 }
 
-fn variant(mut writer: Writer, name: &str, lanes: u32, types: &[Scalar], result: Scalar) -> String {
-    let types: Vec<_> =
-        types.iter().chain(&[Scalar::Bool]).map(|&scalar| Type::new(scalar, lanes)).collect();
-    let (parameters, ty) = (parameters(&types), Type::new(result, lanes));
-    let any = writer.any(&parameters[types.len() - 1], lanes);
+/// Starts a variant, which returns a `ty` of zeros unless its `mask` has a lane set.
+pub fn return_if_empty(writer: &mut Writer, mask: &Typed, ty: Ty) {
+    let any = writer.any(mask);
     writer.line(format!("br {any}, label %some, label %none{SELDOM}"));
     writer.start_block("none");
-    writer.line(format!("ret {}", Typed::constant(ty, 0)));
+    writer.ret(&Typed::new(ty, "zeroinitializer"));
     writer.start_block("some");
+}
 
-    let half = Type::new(result, lanes / 2);
-    let halves = [0, lanes / 2].map(|first| {
-        let chosen: Vec<_> = (first..first + half.lanes).collect();
-        let part = |(value, &ty): (&Typed, &Type)| match half.lanes {
-            1 => writer.lane(value, ty, first),
-            _ => writer.shuffle(value, ty, &chosen),
+fn variant(mut writer: Writer, name: &str, lanes: u32, types: &[Scalar], result: Scalar) -> String {
+    let vectors = types.iter().chain(&[Scalar::Bool]).map(|&scalar| Type::new(scalar, lanes));
+    let parameters = numbered(vectors);
+    return_if_empty(&mut writer, &parameters[types.len()], Type::new(result, lanes).into());
+
+    let half = lanes / 2;
+    let halves = [0, half].map(|first| {
+        let arguments = match half {
+            // The function itself has no mask.
+            1 => writer.lane_of_each(&parameters[..types.len()], first),
+            _ => parameters.iter().map(|x| writer.shuffle(x, first..first + half)).collect(),
         };
-        // The function itself has no mask.
-        let count = types.len() - usize::from(half.lanes == 1);
-        let arguments: Vec<_> = parameters.iter().zip(&types).take(count).map(part).collect();
-        writer.call(&format!("{name}x{}", half.lanes), &[half], &arguments).remove(0)
+        writer.call(&format!("{name}x{half}"), Type::new(result, half), &arguments)
     });
-    let whole = writer.gather(ty, |writer, index| {
-        writer.lane(&halves[(index / half.lanes) as usize], half, index % half.lanes)
-    });
+    let whole =
+        writer.gather(lanes, |writer, at| writer.lane(&halves[(at / half) as usize], at % half));
     writer.finish_internal(&format!("{name}x{lanes}"), &parameters, &whole, "noinline")
 }
 
@@ -80,26 +81,19 @@ fn variant(mut writer: Writer, name: &str, lanes: u32, types: &[Scalar], result:
 fn entry(mut writer: Writer, name: &str, types: &[Scalar], result: Scalar) -> String {
     let scalable = scalable(&writer, types, result).map(|_| "s".into());
     let widths = Vec::from_iter(WIDTHS.map(|lanes| lanes.to_string()).into_iter().chain(scalable));
-    let types: Vec<_> = types.iter().map(|&scalar| Type::new(scalar, 1)).collect();
-    let (own, widest) = (parameters(&types), WIDTHS[WIDTHS.len() - 1]);
+    let (own, widest) = (numbered(types.iter().copied()), WIDTHS[WIDTHS.len() - 1]);
     let addresses = list(widths.iter().map(|lanes| format!("ptr {}x{lanes}", internal(name))));
     let code = format!(r#"asm "", "=r,0{}""#, ",X".repeat(widths.len() + 1));
     let first = format!("call i32 {code}(i32 1, {addresses}, ptr {}) {PURE}", internal(name));
-    let first = writer.value("i32", first);
+    let first = writer.value(Ty::I32, first);
 
-    let first = writer.cast("trunc", first, "i1");
-    let flags = type_name(Type::new(Scalar::Bool, widest));
+    let first = writer.cast("trunc", first, Ty::I1);
+    let flags = Ty::I1.times(widest);
     let mask =
         writer.value(&flags, format!("insertelement {flags} zeroinitializer, {first}, i32 0"));
-    let spread = |(value, &ty): (&Typed, &Type)| writer.broadcast(value.clone(), ty, widest);
-    let arguments: Vec<_> = own.iter().zip(&types).map(spread).chain([mask]).collect();
-    let ty = Type::new(result, widest);
-    let results = writer.call(&format!("{name}x{widest}"), &[ty], &arguments).remove(0);
-    let value = writer.lane(&results, ty, 0);
+    let spread = own.iter().map(|value| writer.broadcast(value.clone(), widest));
+    let arguments: Vec<_> = spread.chain([mask]).collect();
+    let results = writer.call(&format!("{name}x{widest}"), Type::new(result, widest), &arguments);
+    let value = writer.lane(&results, 0);
     writer.finish_internal(name, &own, &value, "noinline")
-}
-
-fn parameters(types: &[Type]) -> Vec<Typed> {
-    let named = |(index, &ty)| Typed::new(type_name(ty), format!("%x{index}"));
-    types.iter().enumerate().map(named).collect()
 }

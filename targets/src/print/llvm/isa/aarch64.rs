@@ -2,7 +2,7 @@
 
 use gentype::record::{Operand, Type};
 
-use crate::print::llvm::{Step, Typed, Writer};
+use super::{Step, Ty, Typed, Writer};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     match step {
@@ -20,20 +20,19 @@ fn is_bytes(ty: Type) -> bool {
 /// `tbl`. LLVM 19 and 22 find it by themselves, but then write wrong code unless the table and the
 /// indices are equally long.
 fn look_up_bytes(writer: &mut Writer, table: Operand, index: Operand) -> Typed {
-    let (ty, lanes) = (table.ty(), index.ty().lanes);
+    let lanes = index.ty().lanes;
     let [table, index] = [(table, 16), (index, lanes.max(8))].map(|(vector, count)| {
-        let repeated = Vec::from_iter((0..count).map(|lane| lane % vector.ty().lanes));
-        writer.shuffle(&writer.operand(vector), vector.ty(), &repeated)
+        writer.shuffle(&writer.operand(vector), (0..count).map(|lane| lane % vector.ty().lanes))
     });
-    let name = format!("aarch64.neon.tbl1.v{}i8", lanes.max(8));
+    let name = format!("aarch64.neon.tbl1.{}", index.ty.suffix());
     let found = writer.intrinsic(&name, &index.ty, &[table, index.clone()]);
-    writer.shuffle(&found, ty, &Vec::from_iter(0..lanes))
+    writer.shuffle(&found, 0..lanes)
 }
 
 /// FPCR, and above it FPSR.
 pub fn read_environment(writer: &mut Writer) -> Typed {
     let code = "mrs $0, fpcr; mrs x16, fpsr; bfi $0, x16, 32, 32";
-    writer.value("i64", format!(r#"call i64 asm sideeffect "{code}", "=r,~{{x16}}"()"#))
+    writer.value(Ty::I64, format!(r#"call i64 asm sideeffect "{code}", "=r,~{{x16}}"()"#))
 }
 
 /// Writing FPCR is slow, and seldom needed.

@@ -2,6 +2,7 @@
 
 mod aarch64;
 mod amdgcn;
+mod hosted;
 mod nvptx;
 mod powerpc;
 mod spir;
@@ -10,8 +11,14 @@ mod x86_64;
 use gentype::record::{Effect, Type};
 pub use x86_64::HAS_AVX2_AND_FMA;
 
-use super::{Step, Typed, Writer};
+use super::effects::is_among_lanes;
+use super::operation::Step;
+use super::syntax::{PURE, Typed, list};
+use super::ty::Ty;
+use super::writer::Writer;
 use crate::machine::family::Isa;
+
+const AXES: [char; 3] = ['x', 'y', 'z'];
 
 impl Writer<'_, '_> {
     /// Its own code for a step, where LLVM's general form is missing or will not do.

@@ -3,7 +3,7 @@
 use gentype::record::{Operand, Type};
 use gentype::{Op, Scalar};
 
-use crate::print::llvm::{Step, Typed, Writer};
+use super::{Step, Typed, Writer};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     match step {

@@ -3,13 +3,13 @@
 use gentype::record::{Operand, Type};
 use gentype::{Direction, Op, Scalar};
 
-use crate::print::llvm::{Step, Typed, Writer};
+use super::{Step, Ty, Typed, Writer};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     match step {
         Step::Apply(Op::Narrow(direction), &[x], to) => {
             let bits = narrow(writer, direction, x);
-            Some(writer.cast_to("bitcast", bits, to))
+            Some(writer.cast("bitcast", bits, to))
         }
         // Only quotients of floats are ever estimated.
         Step::Apply(Op::Div, &[x, y], to) if to.scalar == Scalar::Float => {
@@ -40,10 +40,9 @@ fn scale(writer: &mut Writer, x: &Typed, n: &Typed, ty: Type) -> Typed {
     const CURRENT_DIRECTION: usize = 4;
     let (form, n) = match ty.scalar {
         Scalar::Float => ("ps", n.clone()),
-        _ => ("pd", writer.cast_to("trunc", n.clone(), Type::new(Scalar::Int, ty.lanes))),
+        _ => ("pd", writer.cast("trunc", n.clone(), Ty::I32.times(ty.lanes))),
     };
-    let (n, every_lane) =
-        (writer.cast_to("sitofp", n, ty), Typed::new(format!("i{}", ty.lanes), "-1"));
+    let (n, every_lane) = (writer.cast("sitofp", n, ty), Typed::new(Ty::Int(ty.lanes), "-1"));
     let arguments = [x.clone(), n, x.clone(), every_lane, Typed::word(CURRENT_DIRECTION)];
     writer.intrinsic(&format!("x86.avx512.mask.scalef.{form}.512"), &x.ty, &arguments)
 }
@@ -59,27 +58,25 @@ fn narrow(writer: &mut Writer, direction: Direction, x: Operand) -> Typed {
     // F16C converts four or eight, and gives eight.
     let ty = x.ty();
     let (count, name) = if ty.lanes <= 4 { (4, "128") } else { (8, "256") };
-    let floats = writer.broadcast(writer.operand(x), ty, ty.lanes.max(2));
+    let floats = writer.broadcast(writer.operand(x), ty.lanes.max(2));
     let parts = (0..ty.lanes).step_by(8).map(|first| {
-        let lanes: Vec<_> = (first..first + count).map(|lane| lane % ty.lanes).collect();
-        let arguments = [writer.shuffle(&floats, ty, &lanes), Typed::word(mode)];
-        writer.intrinsic(&format!("x86.vcvtps2ph.{name}"), "<8 x i16>", &arguments)
+        let lanes = (first..first + count).map(|lane| lane % ty.lanes);
+        let arguments = [writer.shuffle(&floats, lanes), Typed::word(mode)];
+        writer.intrinsic(&format!("x86.vcvtps2ph.{name}"), Ty::I16.times(8), &arguments)
     });
     let parts: Vec<_> = parts.collect();
-    writer.gather(Type::new(Scalar::UShort, ty.lanes), |writer, index| {
-        writer.lane(&parts[index as usize / 8], Type::new(Scalar::UShort, 8), index % 8)
-    })
+    writer.gather(ty.lanes, |writer, index| writer.lane(&parts[index as usize / 8], index % 8))
 }
 
 /// MXCSR.
 pub fn read_environment(writer: &mut Writer) -> Typed {
     let place = with_mxcsr(writer, "stmxcsr", |_, _| {});
-    let bits = writer.value("i32", format!("load i32, {place}"));
-    writer.cast("zext", bits, "i64")
+    let bits = writer.value(Ty::I32, format!("load i32, {place}"));
+    writer.cast("zext", bits, Ty::I64)
 }
 
 pub fn write_environment(writer: &mut Writer, bits: &Typed) {
-    let bits = writer.cast("trunc", bits.clone(), "i32");
+    let bits = writer.cast("trunc", bits.clone(), Ty::I32);
     with_mxcsr(writer, "ldmxcsr", |writer, place| writer.line(format!("store {bits}, {place}")));
 }
 
@@ -90,10 +87,10 @@ fn with_mxcsr(
     prepare: impl FnOnce(&mut Writer, &Typed),
 ) -> Typed {
     writer.prologue.insert("%mxcsr = alloca i32".into());
-    let place = Typed::new(writer.dialect.pointer("i32", 0), "%mxcsr");
+    let place = Typed::new(writer.dialect.pointer(Ty::I32, 0), "%mxcsr");
     prepare(writer, &place);
-    let bytes = writer.cast("bitcast", place.clone(), &writer.dialect.pointer("i8", 0));
-    writer.intrinsic(&format!("x86.sse.{instruction}"), "void", &[bytes]);
+    let bytes = writer.cast("bitcast", place.clone(), writer.dialect.pointer(Ty::I8, 0));
+    writer.intrinsic(&format!("x86.sse.{instruction}"), Ty::Void, &[bytes]);
     place
 }
 

@@ -6,12 +6,9 @@
 use gentype::record::Type;
 use gentype::{Ability, Scalar};
 
-use super::{Prototype, attributes};
+use super::{Prototype, SELDOM, Ty, Typed, Writer, attributes};
 use crate::api::libm::{Direct, Environment, Function, Kind, Step};
 use crate::module::Body;
-use crate::print::llvm::body::SELDOM;
-use crate::print::llvm::syntax::Typed;
-use crate::print::llvm::writer::Writer;
 
 impl<'a> Writer<'_, 'a> {
     /// Writes the function of this prototype and symbol, and gives the text of any that it calls.
@@ -76,7 +73,7 @@ impl<'a> Writer<'_, 'a> {
 
     fn go_on_if(&mut self, condition: &Typed) {
         let (fails, next) =
-            (self.value("i1", format!("xor {condition}, true")), self.label("direct"));
+            (self.value(Ty::I1, format!("xor {condition}, true")), self.label("direct"));
         self.line(format!("br {fails}, label %careful, label %{next}{SELDOM}"));
         self.start_block(&next);
     }
@@ -89,19 +86,20 @@ impl<'a> Writer<'_, 'a> {
         let one = self.pinned(&constant(1.0));
         let [low, high] = [0.25, 0.75]
             .map(|share| self.binary("fadd", &one, &constant(share * f64::from(f32::EPSILON))));
-        self.value("i1", format!("fcmp one {low}, {}", high.name))
+        self.compare("fcmp one", &low, &high.name)
     }
 
     /// `value`, which the optimizer then neither knows nor moves across a change of the environment.
     fn pinned(&mut self, value: &Typed) -> Typed {
-        let register = if value.ty.starts_with('i') { 'r' } else { self.environment().register };
+        let register =
+            if matches!(value.ty, Ty::Int(_)) { 'r' } else { self.environment().register };
         let call = format!(r#"call {} asm sideeffect "", "={register},0"({value})"#, value.ty);
         self.value(&value.ty, call)
     }
 
     fn carefully(&mut self, function: &Function, body: &'a Body, parameters: &[Typed]) {
         let Environment { default: [cleared, set], mode, .. } = *self.environment();
-        let word = |bits: u64| Typed::new("i64", (bits as i64).to_string());
+        let word = |bits: u64| Typed::new(Ty::I64, (bits as i64).to_string());
         let saved = self.read_environment();
         let default = self.binary("and", &saved, &word(!cleared));
         let default = self.binary("or", &default, &word(set));
@@ -112,7 +110,7 @@ impl<'a> Writer<'_, 'a> {
         let mut results = self.c_results(function, body, &given);
         let mode = self.binary("lshr", &saved, &word(mode.0));
         let mode = self.binary("and", &mode, &word(3));
-        given.extend([results.remove(0), self.cast("trunc", mode, "i32")]);
+        given.extend([results.remove(0), self.cast("trunc", mode, Ty::I32)]);
         let report = self.step(Step::Report, function).expect("each function has one");
         let all = [self.run(report, &given), results].concat();
         let all = Vec::from_iter(all.iter().map(|value| self.pinned(value)));
@@ -124,7 +122,7 @@ impl<'a> Writer<'_, 'a> {
         let quotient = self.binary("fdiv", &above, below);
         let (quotient, mut value) = (self.pinned(&quotient), value.clone());
         if quotient.ty == value.ty {
-            let replaces = self.value("i1", format!("icmp ne {replaces}, 0"));
+            let replaces = self.compare("icmp ne", replaces, 0);
             value = self.select(&replaces, &quotient, &value);
         }
         self.hand_over(function, parameters, [&[value], others].concat());
@@ -132,9 +130,9 @@ impl<'a> Writer<'_, 'a> {
 
     /// Unless `number` is 0.
     fn set_errno(&mut self, number: &Typed) {
-        let pointer = self.dialect.pointer("i32", 0);
+        let pointer = self.dialect.pointer(Ty::I32, 0);
         self.declare(format!("declare {pointer} @__errno_location() nounwind"));
-        let has_failed = self.value("i1", format!("icmp ne {number}, 0"));
+        let has_failed = self.compare("icmp ne", number, 0);
         self.line(format!("br {has_failed}, label %errno, label %raise{SELDOM}"));
         self.start_block("errno");
         let place = self.value(&pointer, format!("call {pointer} @__errno_location()"));

@@ -6,15 +6,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{BARE, Prototype, hidden, module_of, names, scalable};
+use super::{BARE, Dialect, HAS_AVX2_AND_FMA, Prototype, SELDOM, Ty, Writer};
+use super::{hidden, internal, module_of, names, scalable};
 use crate::api::libm::Function;
 use crate::machine::{Export, Library, Machine};
 use crate::overload::Overload;
-use crate::print::llvm::Dialect;
-use crate::print::llvm::body::SELDOM;
-use crate::print::llvm::isa::HAS_AVX2_AND_FMA;
-use crate::print::llvm::syntax::type_name;
-use crate::print::llvm::writer::{Writer, internal};
 
 const FLAG: &str = "has_fma";
 
@@ -110,8 +106,8 @@ fn choosing(machine: &Machine, part: &Part) -> String {
 fn testing(machine: &Machine) -> String {
     module_of(machine, |unit| {
         let (flag, test, start) = (internal(FLAG), internal("test_cpu"), internal("start"));
-        let [byte, code] = ["i8", "void ()"].map(|pointee| unit.dialect.pointer(pointee, 0));
-        let entry = format!("{{ i32, {code}, {byte} }}");
+        let [byte, code] = [Ty::I8, Ty::Void.function([])].map(|ty| unit.dialect.pointer(ty, 0));
+        let entry = Ty::aggregate([&Ty::I32, &code, &byte]);
         format!(
             "{flag} = hidden global i8 0\n\
              @llvm.global_ctors = appending global [1 x {entry}] \
@@ -128,10 +124,7 @@ impl Writer<'_, '_> {
     /// The prototype of `function`, which another module defines as `symbol`.
     fn import(&mut self, function: &Function, symbol: &str) -> Prototype {
         let prototype = Prototype::of(function, self.machine, self.dialect);
-        self.declare(format!(
-            "declare hidden {} #0",
-            prototype.with(symbol, &prototype.parameters())
-        ));
+        self.declare(format!("declare hidden {} #0", prototype.signature(symbol)));
         prototype
     }
 
@@ -143,8 +136,9 @@ impl Writer<'_, '_> {
         }
         let flag = internal(FLAG);
         self.declare(format!("{flag} = external hidden global i8"));
-        let flag = self.value("i8", format!("load i8, {} {flag}", self.dialect.pointer("i8", 0)));
-        let lacks = self.value("i1", format!("icmp eq {flag}, 0"));
+        let flag =
+            self.value(Ty::I8, format!("load i8, {} {flag}", self.dialect.pointer(Ty::I8, 0)));
+        let lacks = self.compare("icmp eq", &flag, 0);
         self.line(format!("br {lacks}, label %slow, label %fast{SELDOM}"));
         for (label, symbol) in [("slow", slow), ("fast", fast)] {
             self.start_block(label);
@@ -160,17 +154,13 @@ impl Writer<'_, '_> {
         let prototype = Prototype::of(function, self.machine, self.dialect);
         let parameters = prototype.parameters();
         let call = |lane| {
-            let inputs = parameters.iter().zip(overload.inputs());
-            let mut arguments: Vec<_> = inputs.map(|(x, ty)| self.lane(x, ty, lane)).collect();
+            let mut arguments = self.lane_of_each(&parameters[..overload.inputs().len()], lane);
             arguments.extend(self.pointers_of_lane(function, &parameters, lane));
             self.value(&scalar.result, format!("call {}", scalar.with(&symbol, &arguments)))
         };
         let lanes: Vec<_> = (0..overload.lanes).map(call).collect();
-        let result = match prototype.result == type_name(overload.result()) {
-            true => self.gather(overload.result(), |_, lane| lanes[lane as usize].clone()),
-            false => lanes[0].clone(),
-        };
-        self.give(&result);
+        let result = self.gather(prototype.result.lanes(), |_, lane| lanes[lane as usize].clone());
+        self.ret(&result);
         let signature = prototype.with(&hidden("plain", function), &parameters);
         self.finish("internal ", &signature, "noinline")
     }

@@ -8,8 +8,12 @@ mod scalable;
 use gentype::record::Type;
 pub use names::StandardNames;
 
-use super::syntax::{Typed, list, type_name};
-use super::writer::Writer;
+use super::body::SELDOM;
+use super::isa::HAS_AVX2_AND_FMA;
+use super::scalable::Scalable;
+use super::syntax::{Typed, list, numbered, types};
+use super::ty::Ty;
+use super::writer::{Writer, internal};
 use super::{Dialect, Unit};
 use crate::api::libm::Function;
 use crate::machine::{Library, Machine};
@@ -23,21 +27,21 @@ const BARE: &str = "bare";
 #[derive(PartialEq)]
 struct Prototype {
     convention: &'static str,
-    pub result: String,
+    result: Ty,
     /// The types of the inputs, and then those of the pointers. A vector variant has a pointer for
     /// each lane, in as many registers as that takes.
-    types: Vec<String>,
+    types: Vec<Ty>,
 }
 
 impl Prototype {
-    pub fn of(function: &Function, machine: &Machine, dialect: Dialect) -> Self {
+    fn of(function: &Function, machine: &Machine, dialect: Dialect) -> Self {
         let overload = &function.overload;
-        let mut types: Vec<_> = overload.inputs().into_iter().map(type_name).collect();
+        let mut types: Vec<_> = overload.inputs().into_iter().map(Ty::from).collect();
         let results = overload.variant.results;
         for &scalar in &results[results.len() - function.pointers()..] {
-            let pointer = dialect.pointer(&type_name(Type::new(scalar, 1)), 0);
+            let pointer = dialect.pointer(scalar, 0);
             types.extend(match function.set.map(|set| set.pointers) {
-                Some(n) => vec![format!("<{n} x {pointer}>"); (overload.lanes / n) as usize],
+                Some(n) => vec![Ty::Vector(n, pointer.into()); (overload.lanes / n) as usize],
                 None => vec![pointer],
             });
         }
@@ -45,21 +49,22 @@ impl Prototype {
         let platform = function.set.and(machine.family.libm());
         Self {
             convention: platform.map_or("", |platform| platform.convention),
-            result: if returns { type_name(overload.result()) } else { "void".into() },
+            result: if returns { overload.result().into() } else { Ty::Void },
             types,
         }
     }
 
-    pub fn parameters(&self) -> Vec<Typed> {
-        self.types
-            .iter()
-            .enumerate()
-            .map(|(index, ty)| Typed::new(ty, format!("%x{index}")))
-            .collect()
+    fn parameters(&self) -> Vec<Typed> {
+        numbered(&self.types)
     }
 
-    /// What follows `define`, `declare` or `call`.
-    pub fn with(&self, symbol: &str, arguments: &[Typed]) -> String {
+    /// What follows `define` or `declare`.
+    fn signature(&self, symbol: &str) -> String {
+        self.with(symbol, &self.parameters())
+    }
+
+    /// What follows `call`, or `define` for other parameters than its own.
+    fn with(&self, symbol: &str, arguments: &[Typed]) -> String {
         format!("{}{} @{symbol}({})", self.convention, self.result, list(arguments))
     }
 }
@@ -119,28 +124,25 @@ impl<'a> Writer<'_, 'a> {
     fn hand_over(&mut self, function: &Function, parameters: &[Typed], mut results: Vec<Typed>) {
         if function.declaration.name == "lgamma" {
             self.declare("@signgam = external global i32");
-            self.line(format!("store {}, {} @signgam", results[1], self.dialect.pointer("i32", 0)));
+            let pointer = self.dialect.pointer(Ty::I32, 0);
+            self.line(format!("store {}, {pointer} @signgam", results[1]));
         }
         let stored = results.split_off(results.len() - function.pointers());
         for lane in 0..function.overload.lanes {
             let pointers = self.pointers_of_lane(function, parameters, lane);
             for (value, pointer) in stored.iter().zip(pointers) {
-                let value = self.lane(value, function.overload.result(), lane);
+                let value = self.lane(value, lane);
                 self.line(format!("store {value}, {pointer}"));
             }
         }
-        self.line(results.first().map_or("ret void".into(), |result| format!("ret {result}")));
+        self.ret(results.first().unwrap_or(&Typed::VOID));
     }
 
     /// Calls a function of this prototype with its own parameters, and returns what that does.
     fn pass_on(&mut self, prototype: &Prototype, symbol: &str) {
-        let call = format!("tail call {}", prototype.with(symbol, &prototype.parameters()));
+        let call = format!("tail call {}", prototype.signature(symbol));
         let result = self.value(&prototype.result, call);
-        self.give(&result);
-    }
-
-    fn give(&mut self, result: &Typed) {
-        self.line(format!("ret {}", result.to_string().trim_end()));
+        self.ret(&result);
     }
 
     /// Where the results of one lane go.
@@ -154,35 +156,29 @@ impl<'a> Writer<'_, 'a> {
         let Some(set) = function.set.filter(|_| !registers.is_empty()) else {
             return registers.into();
         };
-        let pointee = type_name(Type::new(function.overload.element(), 1));
-        let pick = |registers: &[Typed]| {
-            let (register, index) =
-                (&registers[(lane / set.pointers) as usize], lane % set.pointers);
-            let pointer = self.dialect.pointer(&pointee, 0);
-            self.value(pointer, format!("extractelement {register}, i32 {index}"))
-        };
+        let (register, index) = ((lane / set.pointers) as usize, lane % set.pointers);
+        let pick = |registers: &[Typed]| self.lane(&registers[register], index);
         registers.chunks(registers.len() / function.pointers()).map(pick).collect()
     }
 
     /// Makes C's results of OpenCL's, for a first argument `x`.
     fn adapt(&mut self, function: &Function, x: &Typed, results: &mut [Typed]) {
         let element = function.overload.element();
-        let int = |value: i32| Typed::new("i32", value.to_string());
+        let int = |value: i32| Typed::new(Ty::I32, value.to_string());
         match function.overload.builtin.name {
             "ilogb" => {
                 let platform = self.machine.platform();
                 for (test, value) in ["oeq", "uno"].into_iter().zip(platform.ilogb) {
-                    let special = self.value("i1", format!("fcmp {test} {x}, 0.0"));
+                    let special = self.compare(&format!("fcmp {test}"), x, "0.0");
                     results[0] = self.select(&special, &int(value), &results[0]);
                 }
             }
             // At a pole OpenCL's sign is 0. C's is -1 for -0, and else 1.
             "lgamma_r" => {
                 let ty = Type::new(element.signed(), 1);
-                let bits = self.cast_to("bitcast", x.clone(), ty);
+                let bits = self.cast("bitcast", x.clone(), ty);
                 let minus_zero = Typed::constant(ty, 1 << (element.bits() - 1));
-                let is_minus_zero =
-                    self.value("i1", format!("icmp eq {bits}, {}", minus_zero.name));
+                let is_minus_zero = self.compare("icmp eq", &bits, &minus_zero.name);
                 let odd = self.binary("or", &results[1], &int(1));
                 results[1] = self.select(&is_minus_zero, &int(-1), &odd);
             }

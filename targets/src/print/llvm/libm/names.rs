@@ -2,12 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::{Prototype, attributes, module_of};
+use super::{Prototype, Ty, Typed, Writer, attributes, module_of};
 use crate::api::libm::Function;
 use crate::machine::Machine;
 use crate::overload::Overload;
-use crate::print::llvm::syntax::{Typed, list};
-use crate::print::llvm::writer::Writer;
 
 /// The scalar functions under the names that C23 has added, such as `rsqrt`. An older program may
 /// have a function of its own with such a name, so only a shared library has them, in which they can be told
@@ -33,7 +31,7 @@ impl Machine {
                 let (prototype, own) = writer.exported(function);
                 writer.pass_on(&prototype, &own);
                 let symbol = format!("\"{}@{version}\"", function.symbol());
-                writer.finish("", &prototype.with(&symbol, &prototype.parameters()), "")
+                writer.finish("", &prototype.signature(&symbol), "")
             };
             new.iter().map(define).collect()
         });
@@ -55,7 +53,7 @@ pub(super) fn of_glibc(machine: &Machine, overloads: &[Overload]) -> Option<Stri
     let is_gamma = |one: &Function| ["lgamma", "tgamma"].contains(&one.declaration.name);
     let gammas = Vec::from_iter(scalars(machine, overloads).filter(is_gamma));
     let define = |mut writer: Writer, function: &Function| {
-        let pointer = writer.dialect.pointer("i32", 0);
+        let pointer = writer.dialect.pointer(Ty::I32, 0);
         if function.declaration.name == "lgamma" {
             // glibc's own functions write the first. Linkers keep a weak name with its strong one.
             writer.declare("@__signgam = global i32 0");
@@ -67,11 +65,8 @@ pub(super) fn of_glibc(machine: &Machine, overloads: &[Overload]) -> Option<Stri
         writer.line(format!("store i32 0, {sign}"));
         writer.pass_on(&prototype, &own);
         let symbol = format!("__{}_finite", function.named("gamma_r"));
-        writer.finish(
-            "weak ",
-            &prototype.with(&symbol, &[prototype.parameters(), vec![sign]].concat()),
-            "",
-        )
+        let parameters = [prototype.parameters(), vec![sign]].concat();
+        writer.finish("weak ", &prototype.with(&symbol, &parameters), "")
     };
     (!gammas.is_empty()).then(|| {
         module_of(machine, |unit| gammas.iter().map(|one| define(Writer::new(unit), one)).collect())
@@ -83,10 +78,7 @@ impl Writer<'_, '_> {
     pub(super) fn exported(&mut self, function: &Function) -> (Prototype, String) {
         let (prototype, own) =
             (Prototype::of(function, self.machine, self.dialect), function.own_symbol());
-        self.declare(format!(
-            "declare {} nobuiltin #0",
-            prototype.with(&own, &prototype.parameters())
-        ));
+        self.declare(format!("declare {} nobuiltin #0", prototype.signature(&own)));
         (prototype, own)
     }
 
@@ -102,14 +94,13 @@ impl Writer<'_, '_> {
             ),
         };
         if let Some(other) = other {
-            self.alias(&other, (&prototype.result, &list(&prototype.types)), symbol);
+            self.alias(&other, prototype.result.clone().function(&prototype.types), symbol);
         }
-        self.finish(linkage, &prototype.with(symbol, &prototype.parameters()), attributes(function))
+        self.finish(linkage, &prototype.signature(symbol), attributes(function))
     }
 
-    /// Gives the function `symbol`, of this result and these parameters, an `other` name.
-    pub(super) fn alias(&mut self, other: &str, (result, parameters): (&str, &str), symbol: &str) {
-        let ty = format!("{result} ({parameters})");
+    /// Gives the function `symbol`, which is a `ty`, an `other` name.
+    pub(super) fn alias(&mut self, other: &str, ty: Ty, symbol: &str) {
         let pointer = self.dialect.pointer(&ty, 0);
         self.declare(format!("@{other} = weak alias {ty}, {pointer} @{symbol}"));
         let directive = self.machine.family.libm().and_then(|platform| platform.directive);

@@ -7,6 +7,7 @@ mod shuffle;
 
 pub use arithmetic::spell;
 
+use super::{AXES, PURE, Step, Ty, Typed, Writer};
 use crate::machine::family::amdgcn::{generation, has_narrow_waves, stated_version};
 
 // The assembler's names for the generation of the GPU, under HSA and under other systems.

@@ -7,8 +7,8 @@
 use gentype::record::{Operand, Type};
 use gentype::{Arithmetic, Direction, Estimate, Op, Scalar};
 
+use super::{Step, Ty, Typed, Writer, list};
 use crate::api::Api;
-use crate::print::llvm::{Step, Typed, Writer, element, list};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     let Step::Apply(op, operands, to) = step else { return None };
@@ -16,7 +16,7 @@ pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
 }
 
 /// The `result` of inline assembly, whose `code` has its constraints too.
-pub(super) fn assembly(writer: &mut Writer, result: &str, code: &str, operands: &[Typed]) -> Typed {
+pub(super) fn assembly(writer: &mut Writer, result: &Ty, code: &str, operands: &[Typed]) -> Typed {
     let call = format!("call {result} asm {code}({}) {}", list(operands), writer.dialect.pure());
     writer.value(result, call)
 }
@@ -33,28 +33,24 @@ fn apply(writer: &mut Writer, op: Op, operands: &[Operand], to: Type) -> Option<
     let (is_wide, asks) = (ty.scalar.is_float() && ty.scalar != Scalar::Half, asks(writer));
     let name = match op {
         Op::Narrow(direction) if to.scalar == Scalar::Half => {
-            let code = format!(
-                "cvt.{}{}.f16.f32",
-                mode(direction),
-                if writer.machine.ftz { ".ftz" } else { "" }
-            );
-            let bits = writer.lane_wise((&values, ty), Scalar::UShort, |writer, x| {
-                assembly(writer, "i16", &format!(r#""{code} $0, $1;", "=h,f""#), x)
+            let form = if writer.machine.ftz { ".ftz" } else { "" };
+            let code = format!("cvt.{}{form}.f16.f32", mode(direction));
+            let bits = writer.lane_wise(&values, |writer, x| {
+                assembly(writer, &Ty::I16, &format!(r#""{code} $0, $1;", "=h,f""#), x)
             });
-            return Some(writer.cast_to("bitcast", bits, to));
+            return Some(writer.cast("bitcast", bits, to));
         }
         // Before release 22, LLVM leaves out the conversion of a long vector that has been loaded.
         Op::Convert if is_wide && to.scalar == Scalar::Double => {
             let widen =
-                |writer: &mut Writer, x: &[Typed]| writer.cast("fpext", x[0].clone(), "double");
-            return Some(writer.lane_wise((&values, ty), to.scalar, widen));
+                |writer: &mut Writer, x: &[Typed]| writer.cast("fpext", x[0].clone(), Ty::Double);
+            return Some(writer.lane_wise(&values, widen));
         }
         // The instruction saturates, but gives 0 for NaN only from float to 32 bits.
         Op::ConvertSaturating if writer.dialect.is_oldest() => {
             let name = format!("nvvm.{}2{}.rz", short(ty.scalar), short(to.scalar));
-            let whole = writer.lane_wise((&values, ty), to.scalar, |writer, x| {
-                writer.intrinsic(&name, &element(to.scalar), x)
-            });
+            let whole =
+                writer.lane_wise(&values, |writer, x| writer.intrinsic(&name, to.scalar, x));
             let both = [values[0].clone(), values[0].clone()];
             let is_number = writer.general(Op::Eq, &both, ty, Type::new(Scalar::Bool, ty.lanes));
             return Some(writer.select(&is_number, &whole, &Typed::constant(to, 0)));
@@ -83,9 +79,9 @@ fn apply(writer: &mut Writer, op: Op, operands: &[Operand], to: Type) -> Option<
     let end =
         if matches!(op, Op::Narrow(_)) { String::new() } else { format!(".{}", short(ty.scalar)) };
     let has_form = to.scalar == Scalar::Float && is_wide && !name.ends_with(".ftz");
-    Some(writer.lane_wise((&values, ty), to.scalar, |writer, lanes| {
+    Some(writer.lane_wise(&values, |writer, lanes| {
         in_form(writer, has_form, |writer, form| {
-            writer.intrinsic(&format!("nvvm.{name}{form}{end}"), &element(to.scalar), lanes)
+            writer.intrinsic(&format!("nvvm.{name}{form}{end}"), to.scalar, lanes)
         })
     }))
 }
@@ -105,7 +101,7 @@ fn nearest(writer: &mut Writer, op: Op, operands: &[Operand]) -> Typed {
     let reverts = ty.scalar == Scalar::Double && matches!(op, Op::Div | Op::Sqrt);
     let as_text = llvm < 19 || reverts && writer.machine.may_be_relaxed();
     let instruction = |writer: &mut Writer, form: &str, lanes: &[Typed]| {
-        let result = element(ty.scalar);
+        let result = Ty::from(ty.scalar);
         if as_text {
             let places = list((0..=lanes.len()).map(|index| format!("${index}")));
             let (bits, registers) =
@@ -122,13 +118,13 @@ fn nearest(writer: &mut Writer, op: Op, operands: &[Operand]) -> Typed {
     };
     let values = writer.operands(operands);
     writer.helper(&format!("{name}_rn_{ty}"), (&values, ty), |writer, values| {
-        let rounded = writer.lane_wise((&values[skipped..], ty), ty.scalar, |writer, lanes| {
+        let rounded = writer.lane_wise(&values[skipped..], |writer, lanes| {
             in_form(writer, ty.scalar == Scalar::Float, |writer, form| {
                 instruction(writer, form, lanes)
             })
         });
         let plain = writer.general(op, values, ty, ty);
-        writer.unless_constant(&plain, ty, &rounded)
+        writer.unless_constant(&plain, &rounded)
     })
 }
 
@@ -148,16 +144,14 @@ pub(super) fn in_form(
     }
     let (flushed, plain) = (write(writer, ".ftz"), write(writer, ""));
     // LLVM puts in the answer before it optimizes.
-    let name = writer.dialect.bytes_of("[11 x i8]", "@__oxclc_ftz");
+    let name = writer.dialect.bytes_of(Ty::I8.array(11), "@__oxclc_ftz");
     writer.declare(r#"@__oxclc_ftz = private unnamed_addr constant [11 x i8] c"__CUDA_FTZ\00""#);
-    writer.declare(format!(
-        "declare i32 @__nvvm_reflect({}) nounwind readnone",
-        writer.dialect.pointer("i8", 0)
-    ));
+    let bytes = writer.dialect.pointer(Ty::I8, 0);
+    writer.declare(format!("declare i32 @__nvvm_reflect({bytes}) nounwind readnone"));
     let question =
         format!("%ftz = call i32 @__nvvm_reflect({name})\n  %flushes = icmp ne i32 %ftz, 0");
     writer.prologue.insert(question);
-    writer.select(&Typed::new("i1", "%flushes"), &flushed, &plain)
+    writer.select(&Typed::new(Ty::I1, "%flushes"), &flushed, &plain)
 }
 
 fn mode(direction: Direction) -> &'static str {

@@ -1,34 +1,25 @@
 //! Effects on NVIDIA's GPUs, in instructions that every generation from sm_60 on has.
 
-use crate::print::llvm::{AXES, PURE, Typed, Writer, element, list};
 use gentype::record::{AddressSpace, Atomic, Clock, Effect, Operand, Pointer, Query, Scope, Type};
+
+use super::{AXES, PURE, Ty, Typed, Writer, is_among_lanes, list};
 
 impl Writer<'_, '_> {
     pub fn on_nvptx(&mut self, effect: Effect, ty: Option<Type>) -> Option<Typed> {
-        let among_lanes = matches!(
-            effect,
-            Effect::Shuffle(_)
-                | Effect::Ballot(_)
-                | Effect::SubGroupBarrier
-                | Effect::Query(Query::Active)
-        );
-        if among_lanes && self.machine.cpu().and_then(super::sm_number).is_some_and(|sm| sm < 30) {
-            let ty = ty.map_or("i64".into(), |ty| element(ty.scalar).to_string());
-            return Some(self.refuse(
-                "sm_30",
-                "sub-groups and collectives need sm_30 or later",
-                &ty,
-            ));
+        let is_old = self.machine.cpu().and_then(super::sm_number).is_some_and(|sm| sm < 30);
+        if is_old && is_among_lanes(effect) {
+            let reason = "sub-groups and collectives need sm_30 or later";
+            return Some(self.refuse("sm_30", reason, ty.map_or(Ty::I64, Ty::from)));
         }
         Some(match effect {
             Effect::Query(query) => self.nvptx_query(query),
-            Effect::Barrier => self.intrinsic("nvvm.barrier0", "void", &[]),
+            Effect::Barrier => self.intrinsic("nvvm.barrier0", Ty::Void, &[]),
             Effect::SubGroupBarrier => {
-                self.intrinsic("nvvm.bar.warp.sync", "void", &[Typed::new("i32", "-1")])
+                self.intrinsic("nvvm.bar.warp.sync", Ty::Void, &[Typed::new(Ty::I32, "-1")])
             }
-            Effect::Fence(Scope::WorkGroup) => self.intrinsic("nvvm.membar.cta", "void", &[]),
-            Effect::Fence(Scope::Device) => self.intrinsic("nvvm.membar.gl", "void", &[]),
-            Effect::Fence(Scope::System) => self.intrinsic("nvvm.membar.sys", "void", &[]),
+            Effect::Fence(Scope::WorkGroup) => self.intrinsic("nvvm.membar.cta", Ty::Void, &[]),
+            Effect::Fence(Scope::Device) => self.intrinsic("nvvm.membar.gl", Ty::Void, &[]),
+            Effect::Fence(Scope::System) => self.intrinsic("nvvm.membar.sys", Ty::Void, &[]),
             // These become volatile accesses, which PTX defines as relaxed for the whole system.
             Effect::Atomic(
                 operation @ (Atomic::Load | Atomic::Store),
@@ -43,17 +34,14 @@ impl Writer<'_, '_> {
                 self.atomic((operation, scope, pointer), operands, ty, |_| Some("device"))?
             }
             Effect::Shuffle([present, value, lane]) => {
-                let present = self.cast("trunc", self.operand(present), "i32");
-                self.intrinsic(
-                    "nvvm.shfl.sync.idx.i32",
-                    "i32",
-                    &[present, self.operand(value), self.operand(lane), Typed::word(31)],
-                )
+                let present = self.cast("trunc", self.operand(present), Ty::I32);
+                let arguments = [present, self.operand(value), self.operand(lane), Typed::word(31)];
+                self.intrinsic("nvvm.shfl.sync.idx.i32", Ty::I32, &arguments)
             }
             Effect::Ballot([present, flag]) => {
-                let present = self.cast("trunc", self.operand(present), "i32");
-                let mask =
-                    self.intrinsic("nvvm.vote.ballot.sync", "i32", &[present, self.operand(flag)]);
+                let present = self.cast("trunc", self.operand(present), Ty::I32);
+                let arguments = [present, self.operand(flag)];
+                let mask = self.intrinsic("nvvm.vote.ballot.sync", Ty::I32, &arguments);
                 self.widened(mask)
             }
             Effect::IsIn(space, pointer) => {
@@ -63,7 +51,7 @@ impl Writer<'_, '_> {
                     _ => "global",
                 };
                 let address = self.generic_address(pointer);
-                self.intrinsic(&format!("nvvm.isspacep.{name}"), "i1", &[address])
+                self.intrinsic(&format!("nvvm.isspacep.{name}"), Ty::I1, &[address])
             }
             Effect::AddressIn(space, pointer, valid) => {
                 let (generic, valid) = (self.generic_address(pointer), self.operand(valid));
@@ -73,7 +61,7 @@ impl Writer<'_, '_> {
             Effect::Clock(clock) => {
                 let name = if clock == Clock::Device { "globaltimer" } else { "clock64" };
                 let code = format!(r#"asm sideeffect "mov.u64 $0, %{name};", "=l,~{{memory}}""#);
-                self.value("i64", format!("call i64 {code}() nounwind"))
+                self.value(Ty::I64, format!("call i64 {code}() nounwind"))
             }
             _ => unreachable!("every target has the same code for {effect:?}"),
         })
@@ -87,14 +75,14 @@ impl Writer<'_, '_> {
         // From release 19 on, clang's null pointer to local memory is the generic one, converted.
         let null = match space == AddressSpace::Local && self.machine.llvm >= 19 {
             true => self.address_in(space, Typed::new(generic.ty, "null")),
-            false => Typed::new("i64", "0"),
+            false => Typed::new(Ty::I64, "0"),
         };
         let address = self.address_in(space, hidden);
         self.select(valid, &address, &null)
     }
 
     fn register(&mut self, name: &str) -> Typed {
-        let value = self.intrinsic(&format!("nvvm.read.ptx.sreg.{name}"), "i32", &[]);
+        let value = self.intrinsic(&format!("nvvm.read.ptx.sreg.{name}"), Ty::I32, &[]);
         self.widened(value)
     }
 
@@ -127,13 +115,13 @@ impl Writer<'_, '_> {
                 let before = self.binary("mul", &group, &size);
                 let offset = self.binary("sub", &item, &before);
                 // The registers have only the low half.
-                self.binary("and", &offset, &Typed::new("i64", u32::MAX.to_string()))
+                self.binary("and", &offset, &Typed::new(Ty::I64, u32::MAX.to_string()))
             }
             Query::Dimensions => given(DIMENSIONS),
             _ => return in_cuda,
         };
         let axes = self.register(&format!("envreg{DIMENSIONS}"));
-        let is_opencl = self.value("i1", format!("icmp ne {axes}, 0"));
+        let is_opencl = self.compare("icmp ne", &axes, 0);
         self.select(&is_opencl, &in_opencl, &in_cuda)
     }
 
@@ -149,18 +137,18 @@ impl Writer<'_, '_> {
                 let (size, count) = (along("ntid", axis), along("nctaid", axis));
                 self.binary("mul", &size, &count)
             }
-            Query::GlobalOffset(_) => Typed::new("i64", "0"),
-            Query::Dimensions => (1..3).fold(Typed::new("i64", "1"), |fewer, axis| {
+            Query::GlobalOffset(_) => Typed::new(Ty::I64, "0"),
+            Query::Dimensions => (1..3).fold(Typed::new(Ty::I64, "1"), |fewer, axis| {
                 let size = self.cuda_query(Query::GlobalSize(axis));
-                let used = self.value("i1", format!("icmp ugt {size}, 1"));
-                self.value("i64", format!("select {used}, i64 {}, {fewer}", axis + 1))
+                let used = self.compare("icmp ugt", &size, 1);
+                self.value(Ty::I64, format!("select {used}, i64 {}, {fewer}", axis + 1))
             }),
-            Query::WaveSize => Typed::new("i64", "32"),
+            Query::WaveSize => Typed::new(Ty::I64, "32"),
             Query::Lane => self.register("laneid"),
             Query::Active => {
                 let code =
                     r#"call i32 asm sideeffect "activemask.b32 $0;", "=r"() convergent nounwind"#;
-                let mask = self.value("i32", code);
+                let mask = self.value(Ty::I32, code);
                 self.widened(mask)
             }
         }
@@ -200,10 +188,7 @@ impl Writer<'_, '_> {
             list((0..values.len()).map(|index| format!("${}", index + 2))),
             format!("{register},").repeat(values.len()),
         );
-        let ty = element(scalar);
-        self.value(
-            &ty,
-            format!("call {ty} asm sideeffect {code}({address}, {}) nounwind", list(values)),
-        )
+        let (ty, values) = (Ty::from(scalar), list(values));
+        self.value(&ty, format!("call {ty} asm sideeffect {code}({address}, {values}) nounwind"))
     }
 }

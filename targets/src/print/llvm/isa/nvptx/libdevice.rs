@@ -2,14 +2,14 @@
 //! that they are on a CPU.
 
 use super::arithmetic::{assembly, in_form};
-use crate::print::llvm::{Step, Typed, Writer};
+use super::{Step, Ty, Typed, Writer};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     let Step::Export(symbol, arguments) = step else { return None };
     let mode = match symbol {
         "__nv_fast_fdividef" => {
             return Some(in_form(writer, true, |writer, form| {
-                writer.intrinsic(&format!("nvvm.div.approx{form}.f"), "float", arguments)
+                writer.intrinsic(&format!("nvvm.div.approx{form}.f"), Ty::Float, arguments)
             }));
         }
         "__nv_fmaf_ieee_rn" => "rn",
@@ -20,5 +20,5 @@ pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     };
     // LLVM may make a plain `fma` of its intrinsic, and that follows the caller's denormal mode.
     let code = format!(r#""fma.{mode}.f32 $0, $1, $2, $3;", "=f,f,f,f""#);
-    Some(assembly(writer, "float", &code, arguments))
+    Some(assembly(writer, &Ty::Float, &code, arguments))
 }

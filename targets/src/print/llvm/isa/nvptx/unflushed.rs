@@ -8,7 +8,7 @@ use gentype::record::Type;
 use gentype::{Op, Scalar};
 
 use super::arithmetic::assembly;
-use crate::print::llvm::{Step, Typed, Writer, element};
+use super::{Step, Ty, Typed, Writer};
 
 pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     match step {
@@ -22,40 +22,30 @@ pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
                 (Op::Fma, Scalar::Half, _) => "fma.rn.f16 $0, $1, $2, $3",
                 _ => return None,
             };
-            let (x, plain) = (writer.operands(operands), |writer: &mut Writer, x: &[Typed]| {
-                writer.general(op, x, from, to)
-            });
-            Some(hidden(writer, code, (&x, from, to), plain))
+            Some(hidden(writer, (op, code), &writer.operands(operands), from, to))
         }
         _ => None,
     }
 }
 
-/// The instruction `code` on each lane, unless the `plain` form is a constant.
-fn hidden(
-    writer: &mut Writer,
-    code: &str,
-    (values, from, to): (&[Typed], Type, Type),
-    plain: impl FnOnce(&mut Writer, &[Typed]) -> Typed,
-) -> Typed {
+/// The instruction `code` on each lane, unless the plain form of `op` is a constant.
+fn hidden(writer: &mut Writer, (op, code): (Op, &str), x: &[Typed], from: Type, to: Type) -> Typed {
     // The type and the class of a register. Only a converted float is not taken as its bits.
     let register = |scalar: Scalar| match scalar.bits() {
-        16 => ("i16", "h"),
-        _ if code.starts_with("cvt") => ("float", "f"),
-        _ => ("i32", "r"),
+        16 => (Ty::I16, "h"),
+        _ if code.starts_with("cvt") => (Ty::Float, "f"),
+        _ => (Ty::I32, "r"),
     };
     let ((input, class), (output, result_class)) = (register(from.scalar), register(to.scalar));
-    let text =
-        format!(r#""{code};", "={result_class}{}""#, format!(",{class}").repeat(values.len()));
-    writer.helper(&format!("{}_{from}_{to}", &code[..3]), (values, to), |writer, values| {
-        let spelled = writer.lane_wise((values, from), to.scalar, |writer, lanes| {
-            let lanes = Vec::from_iter(
-                lanes.iter().map(|lane| writer.cast("bitcast", lane.clone(), input)),
-            );
-            let result = assembly(writer, output, &text, &lanes);
-            writer.cast("bitcast", result, &element(to.scalar))
+    let text = format!(r#""{code};", "={result_class}{}""#, format!(",{class}").repeat(x.len()));
+    writer.helper(&format!("{}_{from}_{to}", &code[..3]), (x, to), |writer, values| {
+        let spelled = writer.lane_wise(values, |writer, lanes| {
+            let lanes = lanes.iter().map(|lane| writer.cast("bitcast", lane.clone(), &input));
+            let lanes = Vec::from_iter(lanes);
+            let result = assembly(writer, &output, &text, &lanes);
+            writer.cast("bitcast", result, to.scalar)
         });
-        let plain = plain(writer, values);
-        writer.unless_constant(&plain, to, &spelled)
+        let plain = writer.general(op, values, from, to);
+        writer.unless_constant(&plain, &spelled)
     })
 }

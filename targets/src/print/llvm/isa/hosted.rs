@@ -4,7 +4,7 @@
 
 use gentype::record::{Effect, Query, Type};
 
-use super::{Typed, Writer, type_name};
+use super::{Ty, Typed, Writer};
 use crate::api::Support;
 
 impl Writer<'_, '_> {
@@ -12,22 +12,22 @@ impl Writer<'_, '_> {
         /// `CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE`.
         const BOTH: usize = 3;
         Some(match effect {
-            Effect::Query(Query::WaveSize) => self.hook("wave_size", "i64", &[]),
-            Effect::Query(Query::Lane) => self.hook("lane", "i64", &[]),
-            Effect::Query(Query::Active) => self.hook("ballot", "i64", &[Typed::word(1)]),
-            Effect::SubGroupBarrier => self.hook("sub_group_barrier", "void", &[]),
+            Effect::Query(Query::WaveSize) => self.hook("wave_size", Ty::I64, &[]),
+            Effect::Query(Query::Lane) => self.hook("lane", Ty::I64, &[]),
+            Effect::Query(Query::Active) => self.hook("ballot", Ty::I64, &[Typed::word(1)]),
+            Effect::SubGroupBarrier => self.hook("sub_group_barrier", Ty::Void, &[]),
             Effect::Shuffle([_, value, lane]) => {
-                self.hook("shuffle", "i32", &[self.operand(value), self.operand(lane)])
+                self.hook("shuffle", Ty::I32, &[self.operand(value), self.operand(lane)])
             }
             Effect::Ballot([_, flag]) => {
-                let flag = self.cast("zext", self.operand(flag), "i32");
-                self.hook("ballot", "i64", &[flag])
+                let flag = self.cast("zext", self.operand(flag), Ty::I32);
+                self.hook("ballot", Ty::I64, &[flag])
             }
             Effect::Query(query) => self.host_query(query),
             Effect::Barrier => {
-                self.external("_Z7barrierj", "void", &[Typed::word(BOTH)], "convergent")
+                self.external("_Z7barrierj", Ty::Void, &[Typed::word(BOTH)], "convergent")
             }
-            Effect::Fence(_) => self.value("void", "fence seq_cst"),
+            Effect::Fence(_) => self.value(Ty::Void, "fence seq_cst"),
             Effect::Atomic(operation, scope, pointer, operands) => {
                 self.atomic((operation, scope, pointer), operands, ty, |_| None)?
             }
@@ -36,7 +36,7 @@ impl Writer<'_, '_> {
     }
 
     /// Calls a function that the kernel defines.
-    fn hook(&mut self, name: &str, result: &str, arguments: &[Typed]) -> Typed {
+    fn hook(&mut self, name: &str, result: Ty, arguments: &[Typed]) -> Typed {
         self.external(&format!("__oxclc_{name}"), result, arguments, "convergent")
     }
 
@@ -54,14 +54,14 @@ impl Writer<'_, '_> {
             Query::GlobalSize(axis) => ("get_global_size", axis),
             Query::GlobalOffset(axis) => ("get_global_offset", axis),
             _ => {
-                let count = self.external("_Z12get_work_dimv", "i32", &[], "readnone willreturn");
+                let count = self.external("_Z12get_work_dimv", Ty::I32, &[], "readnone willreturn");
                 return self.widened(count);
             }
         };
         let parameter = if name.starts_with("__spirv") { 'i' } else { 'j' };
         let (symbol, size) =
-            (format!("_Z{}{name}{parameter}", name.len()), type_name(self.machine.size_type()));
-        let value = self.external(&symbol, &size, &[Typed::word(axis)], "readnone willreturn");
+            (format!("_Z{}{name}{parameter}", name.len()), self.machine.size_type().into());
+        let value = self.external(&symbol, size, &[Typed::word(axis)], "readnone willreturn");
         self.widened(value)
     }
 }
