@@ -9,6 +9,8 @@
 mod inputs;
 #[path = "speed/loops.rs"]
 mod loops;
+#[path = "speed/mkl.rs"]
+mod mkl;
 #[path = "speed/peers.rs"]
 mod peers;
 #[path = "speed/process.rs"]

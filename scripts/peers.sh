@@ -101,6 +101,13 @@ fi
 if [[ $goal == bench && ! -d openmm ]] && unpacked pyopencl; then
   pyopencl/bin/python -m pip install -q --root-user-action ignore --no-deps --target openmm openmm
 fi
+if [[ $goal == bench && ! -d mkl ]] && unpacked pyopencl; then
+  if pyopencl/bin/python -m pip install -q --root-user-action ignore --no-deps --prefix mkl.new mkl==2026.2.2; then
+    mv mkl.new mkl
+  else
+    left_out "MKL, which pip could not install"
+  fi
+fi
 for library in sleef/lib/libsleef.so.3 intel-opencl-rt/lib/{libsvml.so,libintlc.so.5}; do
   [[ ! -e $library ]] || ln -sf "../$library" lib/
 done

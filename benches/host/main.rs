@@ -7,6 +7,8 @@
 mod inputs;
 #[path = "../speed/loops.rs"]
 mod loops;
+#[path = "../speed/mkl.rs"]
+mod mkl;
 #[path = "../speed/peers.rs"]
 mod peers;
 #[path = "../speed/process.rs"]
@@ -60,6 +62,7 @@ fn main() -> Outcome {
             false => Form::Throughput(ty),
         };
         vectors[0] = Loops::build(&suppliers[0], &builtins, widest)?;
+        slices(&rust, &builtins, &suppliers[2..], widest)?;
         let row = |builtin: &&'static Builtin| {
             let (name, bits) = (builtin.name, ty.scalar.bits());
             let in_c = peers::in_c(name, ty);
@@ -69,7 +72,7 @@ fn main() -> Outcome {
                 32 => calls_of::<f32>(library, symbol, builtin),
                 _ => calls_of::<f64>(library, symbol, builtin),
             });
-            let slice = slice_of(&rust, &format!("slice_{name}_{bits}"), ty.scalar);
+            let slice = slice_of(&rust, builtin, ty.scalar, BYTES / ty.scalar.bytes());
             let all = vectors.iter().map(|loops| loops.of(builtin)).chain([slice]).chain(calls);
             let arguments = inputs::ordinary(builtin, ty.scalar, 0);
             let times =
@@ -95,6 +98,40 @@ fn main() -> Outcome {
     Ok(())
 }
 
+/// Long slices against MKL and the other `peers`, and short ones against MKL.
+fn slices(
+    rust: &Library,
+    builtins: &[&'static Builtin],
+    peers: &[Supplier],
+    form: Form,
+) -> Outcome {
+    const SHORT: [usize; 3] = [64, 13, 1];
+    let (element, mkl) = (form.ty().scalar, mkl::open(form)?);
+    let build = |supplier| Loops::build(supplier, builtins, form);
+    let peers: Vec<_> = peers.iter().map(build).collect::<Outcome<_>>()?;
+    let long = BYTES / element.bytes();
+    let row = |builtin: &&'static Builtin| {
+        let pair = |count: usize| {
+            [slice_of(rust, builtin, element, count), mkl::call(&mkl, builtin, form, count)]
+                .map(|one| Some(one?.repeated(long / count.max(SHORT[0]))))
+        };
+        let pairs = SHORT.into_iter().chain([long]).flat_map(pair);
+        let all = pairs.chain(peers.iter().map(|loops| loops.of(builtin)));
+        let arguments = inputs::ordinary(builtin, element, 0);
+        let times = loops::race(&mut Vec::from_iter(all.map(|one| (one, Arrays::new(&arguments)))));
+        let (short, long) = times.split_at(2 * SHORT.len());
+        let fastest = [long[0], long[1..].iter().flatten().copied().reduce(f64::min)];
+        let speeds = [&fastest[..]].into_iter().chain(short.chunks(2));
+        (builtin.name, speeds.map(|pair| Some(pair[1]? / pair[0]?)).collect())
+    };
+    let titles = [format!("{long} elements, where the fastest of MKL, SVML-HA and SLEEF is 1")];
+    let short = SHORT.map(|count| format!("{count}, where MKL is 1"));
+    let titles = Vec::from_iter(titles.iter().chain(&short).map(String::as_str));
+    let heading = format!("{}: speed of the slices", element.name());
+    table::print(&heading, &titles, &builtins.iter().map(row).collect::<Vec<_>>());
+    Ok(())
+}
+
 /// A loop of calls of a scalar function, if the library has it.
 fn calls_of<'a, T: Copy + 'a>(
     library: &'a Library,
@@ -117,8 +154,13 @@ fn calls_of<'a, T: Copy + 'a>(
     }
 }
 
-fn slice_of<'a>(library: &'a Library, symbol: &str, element: Scalar) -> Option<Loop<'a>> {
-    let count = BYTES / element.bytes();
+fn slice_of<'a>(
+    library: &'a Library,
+    builtin: &Builtin,
+    element: Scalar,
+    count: usize,
+) -> Option<Loop<'a>> {
+    let symbol = format!("slice_{}_{}", builtin.name, element.bits());
     // SAFETY: that is its type, and each array has `count` elements.
     unsafe {
         let function = library.get::<unsafe extern "C" fn(&[*mut u8; 4], usize)>(symbol).ok()?;

@@ -7,7 +7,7 @@ use plotters::prelude::*;
 
 use crate::Outcome;
 
-/// A library's largest error in ULP, and its speed beside the faster peer of 1 ULP.
+/// A library's largest error in ULP, and its speed beside the fastest peer of 1 ULP.
 pub struct Point {
     pub name: &'static str,
     pub error: f64,
@@ -33,7 +33,7 @@ pub fn draw(path: &Path, panels: &[(Type, Vec<Point>)]) -> Outcome {
             .max_light_lines(0)
             .label_style(("sans-serif", 14))
             .x_desc("largest error on the ordinary ranges, in ULP")
-            .y_desc("speed; the faster of SVML-HA and SLEEF is 1")
+            .y_desc("speed; the fastest of MKL, SVML-HA and SLEEF is 1")
             .draw()?;
         chart.draw_series(points.iter().map(|Point { name, error, speed }| {
             let colour = if name.starts_with("oxclc") { RED } else { BLUE };

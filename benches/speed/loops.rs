@@ -9,9 +9,9 @@ use libloading::{Library, Symbol};
 use oxclc::harness::{Column, PRELUDE};
 use oxclc::{AddressSpace, Builtin, Overload, Scalar, Type};
 
-use crate::Outcome;
 use crate::peers::Supplier;
 use crate::process::succeed;
+use crate::{Outcome, mkl};
 
 /// The size of an array. All of a loop's fit the L1 cache.
 pub const BYTES: usize = 192 * 32;
@@ -56,6 +56,12 @@ pub struct Loop<'a> {
 impl<'a> Loop<'a> {
     pub fn new(elements: usize, pass: impl Fn(&mut Arrays) + 'a) -> Self {
         Self { pass: Box::new(pass), elements }
+    }
+
+    /// So many passes as one, for a loop that is too short to time.
+    #[allow(dead_code, reason = "only the benchmark `host` has such loops")]
+    pub fn repeated(self, times: usize) -> Self {
+        Self::new(self.elements * times, move |arrays| (0..times).for_each(|_| self.pass(arrays)))
     }
 
     pub fn pass(&self, arrays: &mut Arrays) {
@@ -117,10 +123,14 @@ pub fn has_avx_512() -> bool {
 pub struct Loops {
     library: Library,
     pub form: Form,
+    is_mkl: bool,
 }
 
 impl Loops {
     pub fn build(supplier: &Supplier, builtins: &[&'static Builtin], form: Form) -> Outcome<Self> {
+        if let Supplier::Mkl = supplier {
+            return Ok(Self { library: mkl::open(form)?, form, is_mkl: true });
+        }
         let mut source = PRELUDE.to_owned();
         for overload in builtins.iter().filter_map(|builtin| overload(builtin, form.ty())) {
             if let Some((declaration, callee)) = supplier.declare(&overload) {
@@ -134,11 +144,19 @@ impl Loops {
         supplier.compile(cpu, &kernel, &object)?;
         succeed(Command::new("cc").arg("-shared").arg(&object).args(["-lm", "-o"]).arg(&shared))?;
         // SAFETY: it has no initializers.
-        Ok(Self { library: unsafe { Library::new(Path::new(&shared)) }?, form })
+        Ok(Self { library: unsafe { Library::new(Path::new(&shared)) }?, form, is_mkl: false })
     }
 
     /// The loop for a builtin, if the library has that.
     pub fn of(&self, builtin: &Builtin) -> Option<Loop<'_>> {
+        if self.is_mkl {
+            return mkl::call(
+                &self.library,
+                builtin,
+                self.form,
+                BYTES / self.form.ty().scalar.bytes(),
+            );
+        }
         // SAFETY: this is the type that `function` gives it.
         let function: Symbol<unsafe extern "C" fn(*mut u8, i8)> =
             unsafe { self.library.get(format!("loop_{}", builtin.name)) }.ok()?;

@@ -6,6 +6,7 @@
 mod chart;
 mod inputs;
 mod loops;
+mod mkl;
 mod peers;
 mod process;
 mod table;
@@ -24,7 +25,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 type Builtins<'a> = &'a [&'static Builtin];
 
 /// The peers that claim 1 ULP.
-const RIVALS: [&str; 2] = ["SVML-HA", "SLEEF"];
+const RIVALS: [&str; 3] = ["MKL", "SVML-HA", "SLEEF"];
 const PRECISE: Supplier = Supplier::Ours(Tier::Precise);
 
 fn main() -> Outcome {
@@ -87,10 +88,10 @@ fn against_peers(
         let direct = [ratio(times[0], time_of(RIVALS[0])), ratio(times[1], time_of("libmvec"))];
         (builtin.name, speeds.chain(direct).chain([times[0]]).collect())
     };
-    let titles =
-        [&names[..], &["oxclc / SVML-HA", "spec / libmvec", "oxclc, ns an element"]].concat();
+    let titles = [&names[..], &["oxclc / MKL", "spec / libmvec", "oxclc, ns an element"]].concat();
     let set = if let Form::Wide(_) = form { "AVX-512" } else { "AVX2" };
-    let heading = format!("{ty} with {set}: speed, where the faster of SVML-HA and SLEEF is 1");
+    let heading =
+        format!("{ty} with {set}: speed, where the fastest of MKL, SVML-HA and SLEEF is 1");
     let speeds = table::print(&heading, &titles, &builtins.iter().map(row).collect::<Vec<_>>());
 
     let row = |builtin: &&'static Builtin| {

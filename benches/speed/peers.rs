@@ -8,8 +8,9 @@ use libloading::Library;
 use libloading::os::unix::{Library as Unix, RTLD_GLOBAL, RTLD_NOW};
 use oxclc::{Bound, Clang, Overload, Scalar, Tier, Toolchain, Type};
 
-use crate::Outcome;
+use crate::loops::Form;
 use crate::process::succeed;
+use crate::{Outcome, mkl};
 
 /// Gives the symbol from a builtin's name, its type, which fills a register, and its number of
 /// arguments.
@@ -64,6 +65,8 @@ pub enum Supplier {
     /// The exact tier for a device without double, where every input takes the accurate path.
     Accurate,
     Shared(Library, Naming),
+    /// It brings its own loops.
+    Mkl,
     /// Inlined, as ours is.
     Bitcode(PathBuf, &'static str),
 }
@@ -82,6 +85,10 @@ impl Supplier {
                 Ok(library) => peers.push((name, Self::Shared(library.into(), naming))),
                 Err(_) => eprintln!("{name} is left out: {file} is not on the library path"),
             }
+        }
+        match mkl::open(Form::Throughput(Type::new(Scalar::Float, 8))) {
+            Ok(_) => peers.push(("MKL", Self::Mkl)),
+            Err(error) => eprintln!("MKL is left out: {error}"),
         }
         for (name, file, prefix) in BITCODE {
             let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("target/peers").join(file);
@@ -105,6 +112,7 @@ impl Supplier {
             Self::Ours(_) | Self::Accurate => {
                 Some((format!("__attribute__((overloadable)) {overload};\n"), overload.name()))
             }
+            Self::Mkl => None,
             _ if !(plain && computed) => None,
             Self::Bitcode(_, prefix) => {
                 let name = format!("{prefix}{}", builtin.name);
@@ -133,7 +141,7 @@ impl Supplier {
         match self {
             &Self::Ours(tier) => return link(toolchain.with_tier(tier)),
             Self::Accurate => return link(toolchain.with_tier(Tier::Exact).with_doubles(false)),
-            Self::Shared(..) => {}
+            Self::Shared(..) | Self::Mkl => {}
             Self::Bitcode(file, _) => {
                 fs::write(kernel, LIBDEVICE.to_owned() + &fs::read_to_string(kernel)?)?;
                 clang.args(["-Xclang", "-mlink-builtin-bitcode", "-Xclang"]).arg(file);
