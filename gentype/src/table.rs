@@ -1,6 +1,6 @@
-//! Tables in constant memory. Gathers are slow: they pay only in place of much arithmetic.
+//! Tables in constant memory. Gathers are slow: a long table pays only in place of much arithmetic.
 
-use crate::{Float, Instance, Int, Mask, PerFormat, Scalar, Value};
+use crate::{Ability, Float, Instance, Int, Mask, PerFormat, Scalar, Value};
 
 /// Rows of words of the format's size.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,9 @@ pub struct Rows {
 }
 
 impl Table {
+    /// The rows of a table that a CPU keeps in registers, and reads by permuting them.
+    pub const SHORT: usize = 8;
+
     /// The words of the row at `index`, or of the last one if `index` is out of range.
     #[inline]
     pub fn words<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F::Int + Copy {
@@ -37,6 +40,24 @@ impl Table {
     pub fn row<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F + Copy {
         let words = self.words::<F>(index);
         move |column| F::from_bits(words(column))
+    }
+
+    /// The row at `index` modulo [`SHORT`](Self::SHORT), of a table that has so many.
+    #[inline(always)]
+    pub fn short_row<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F + Copy {
+        #[inline(always)]
+        move |column| {
+            if F::can(Ability::Branches) || F::can(Ability::ScalarLanes) {
+                return self.row(index & (Self::SHORT as i64 - 1))(column);
+            }
+            // A compiler may yet vectorize this code, and would make a gather of a load.
+            let word = |row: usize| F::int(self.entries.of::<F>()[row][column] as i64);
+            let by_bit =
+                |bit: i64, clear, set| (index << (F::BITS - 1 - bit)).lt(0).select(set, clear);
+            let pair = |row: usize| by_bit(0, word(row), word(row + 1));
+            let half = |row: usize| by_bit(1, pair(row), pair(row + 2));
+            F::from_bits(by_bit(2, half(0), half(4)))
+        }
     }
 
     /// The length of a row.

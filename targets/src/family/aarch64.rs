@@ -53,6 +53,10 @@ pub static AARCH64: Family = Family {
         Step::Pick(table, index) if is_bytes(table.ty()) && is_bytes(index.ty()) => {
             Some(look_up_bytes(writer, table, index))
         }
+        // Two loads of longs are as fast as a `tbl` of four registers.
+        Step::Permute(words, index) if index.ty().scalar == Scalar::Int => {
+            Some(writer.in_parts(index, 4, |writer, part| permute(writer, words, &part)))
+        }
         _ => None,
     },
 };
@@ -112,4 +116,14 @@ fn look_up_bytes(writer: &mut Writer, table: Operand, index: Operand) -> Typed {
     let name = format!("aarch64.neon.tbl1.v{}i8", lanes.max(8));
     let found = writer.intrinsic(&name, &index.ty, &[table, index.clone()]);
     writer.shuffle(&found, ty, &Vec::from_iter(0..lanes))
+}
+
+/// `tbl` on the bytes of eight ints, for four of them.
+fn permute(writer: &mut Writer, words: &[u64], index: &Typed) -> Typed {
+    let ints = |bits| Typed::constant(Type::new(Scalar::Int, 4), bits);
+    let first = writer.binary("mul", index, &ints(0x0404_0404));
+    let places = writer.binary("add", &first, &ints(0x0302_0100));
+    let [lower, upper] = [0, 4].map(|at| Typed::vector(Scalar::Int, words[at..at + 4].iter().copied()));
+    let arguments = [lower, upper, places].map(|part| writer.cast("bitcast", part, "<16 x i8>"));
+    writer.intrinsic("aarch64.neon.tbl2.v16i8", "<16 x i8>", &arguments)
 }

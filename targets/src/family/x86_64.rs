@@ -184,8 +184,38 @@ fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
         Step::Primitive(Primitive::PositiveNormal, [x], ty) => {
             Some(is_positive_normal(writer, x, ty))
         }
+        Step::Permute(words, index) => permute(writer, words, index),
         _ => None,
     }
+}
+
+/// `vpermd` or `vpermq`. A register of AVX2 holds only one half of each of eight longs.
+fn permute(writer: &mut Writer, words: &[u64], index: Operand) -> Option<Typed> {
+    let (scalar, has_512) = (index.ty().scalar, reaches(writer.machine, "avx512f"));
+    if has_512 && abi::size(index.ty()) >= 64 {
+        let (count, form) = if scalar == Scalar::Int { (16, "si") } else { (8, "di") };
+        let table = Typed::vector(scalar, words.iter().copied().cycle().take(count));
+        let name = format!("x86.avx512.permvar.{form}.512");
+        return Some(writer.in_parts(index, count as u32, |writer, part| {
+            writer.intrinsic(&name, &table.ty, &[table.clone(), part])
+        }));
+    }
+    let of_halves = |writer: &mut Writer, shift: u32, index: &Typed| {
+        let table = Typed::vector(Scalar::Int, words.iter().map(|word| Scalar::Int.truncate(word >> shift)));
+        writer.intrinsic("x86.avx2.permd", &index.ty, &[table, index.clone()])
+    };
+    let of_part = |writer: &mut Writer, part: Typed| {
+        if scalar == Scalar::Int {
+            return of_halves(writer, 0, &part);
+        }
+        let ints = Type::new(Scalar::Int, 8);
+        let part = writer.cast_to("bitcast", part, ints);
+        let twice = writer.shuffle(&part, ints, &[0, 0, 2, 2, 4, 4, 6, 6]);
+        let [lower, upper] = [0, 32].map(|shift| of_halves(writer, shift, &twice));
+        let is_upper = Typed::vector(Scalar::Bool, (0..8).map(|lane| lane % 2));
+        writer.select(&is_upper, &upper, &lower)
+    };
+    (has_512 || writer.machine.has_feature("avx2")).then(|| writer.in_parts(index, 32 / scalar.bytes() as u32, of_part))
 }
 
 /// `vfpclass`, which has a bit for every other class.

@@ -1,8 +1,9 @@
 //! Reading a column of a table, at a row of its own for each lane.
 
-use gentype::Rows;
 use gentype::record::{Operand, Type};
+use gentype::{Rows, Table};
 
+use super::Step;
 use super::syntax::{Typed, list, table_types, type_name};
 use super::writer::Writer;
 use crate::Module;
@@ -12,6 +13,12 @@ const SPAN: usize = 16;
 
 impl Writer<'_, '_> {
     pub(super) fn lookup(&mut self, rows: &Rows, index: Operand, column: usize) -> Typed {
+        if rows.entries.len() == Table::SHORT && index.ty().lanes > 1 {
+            let words = Vec::from_iter(rows.entries.iter().map(|row| row[column]));
+            if let Some(found) = self.spelled(Step::Permute(&words, index)) {
+                return found;
+            }
+        }
         let (lanes, words) = (index.ty().lanes as usize, SPAN / rows.scalar.bytes());
         let (first, at) = (column / words * words, self.operand(index));
         let has_span = first + words <= rows.entries[0].len() && lanes.is_multiple_of(words);
@@ -40,6 +47,25 @@ impl Writer<'_, '_> {
             parts = self.merged(rows, &parts, &Vec::from_iter((0..lanes).map(source)));
         }
         parts.remove(0)
+    }
+
+    /// `compute` on each `count` lanes of `x`, which repeats if it has fewer.
+    pub fn in_parts(
+        &mut self,
+        x: Operand,
+        count: u32,
+        mut compute: impl FnMut(&mut Self, Typed) -> Typed,
+    ) -> Typed {
+        let ty = x.ty();
+        let parts = Vec::from_iter((0..ty.lanes).step_by(count as usize).map(|first| {
+            let lanes = Vec::from_iter((first..first + count).map(|lane| lane % ty.lanes));
+            let part = self.shuffle(&self.operand(x), ty, &lanes);
+            let computed = compute(self, part);
+            self.cast_to("bitcast", computed, Type::new(ty.scalar, count))
+        }));
+        self.gather(ty, |writer, lane| {
+            writer.lane(&parts[(lane / count) as usize], Type::new(ty.scalar, count), lane % count)
+        })
     }
 
     /// So many words of a `row`, from a `column` on.

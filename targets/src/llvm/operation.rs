@@ -15,6 +15,8 @@ pub enum Step<'a> {
     Primitive(Primitive, &'a [Typed], Type),
     /// The lanes of a vector at some indices.
     Pick(Operand, Operand),
+    /// The words of a column of a short table, at the rows of an index.
+    Permute(&'a [u64], Operand),
     /// Whether any of so many lanes of a mask is set.
     Any(&'a Typed, u32),
     /// A value of a type as it is, but hidden from the back end.

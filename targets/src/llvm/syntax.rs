@@ -37,6 +37,12 @@ impl Typed {
         };
         Self::new(type_name(ty), name)
     }
+
+    /// The constant vector with these bits in its `lanes`.
+    pub fn vector(scalar: Scalar, lanes: impl Iterator<Item = u64>) -> Self {
+        let lanes = Vec::from_iter(lanes.map(|bits| Self::constant(Type::new(scalar, 1), bits)));
+        Self::new(type_name(Type::new(scalar, lanes.len() as u32)), format!("<{}>", list(lanes)))
+    }
 }
 
 impl fmt::Display for Typed {
