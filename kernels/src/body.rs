@@ -4,6 +4,7 @@
 //! with zeros, and a truth fills the word.
 
 use std::collections::{BTreeMap, HashMap};
+use std::mem::{replace, take};
 
 use gentype::record::{Block, Function, Operand, Statement, Variable};
 use gentype::{Op, Rows, Scalar, Variant};
@@ -18,27 +19,30 @@ pub struct Printer<'a> {
     bits: u32,
     /// The sides of each `<` of floats in the current function, by its result.
     comparisons: HashMap<u32, [String; 2]>,
+    /// What starts each rare path of the current function.
+    escape: &'static str,
 }
 
 impl<'a> Printer<'a> {
     pub fn new(shared: &'a [Function]) -> Self {
-        Self { shared, items: BTreeMap::new(), bits: 0, comparisons: HashMap::new() }
+        Self { shared, items: BTreeMap::new(), bits: 0, comparisons: HashMap::new(), escape: "" }
     }
 
     /// The implementation of `Kernel` for a variant.
     pub fn kernel(&mut self, name: &str, variant: &Variant, function: &Function) -> String {
         let parameters = function.parameters.iter().map(|one| one.ty.scalar.bits());
         self.bits = parameters.fold(self.widest(&function.body), u32::max);
-        let body = self.function(function);
+        let body = self.function(function, "if const { V::IS_GROUP } { return false }");
         let sizes = |types: &[Scalar]| list(types.iter().map(|scalar| scalar.bytes()));
         format!(
             "impl Kernel<{}> for {name} {{
                 type Word = u{};
                 const INPUTS: &[usize] = &[{}];
                 const RESULTS: &[usize] = &[{}];
-                #[inline(always)] fn run<V: Register>(inputs: &[V], results: &mut [V]) {{
+                #[inline(always)] fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool {{
                     let &{} = inputs else {{ unreachable!() }};
                     results.copy_from_slice(&{{ {body} }});
+                    true
                 }}
             }}",
             in_rust(variant.element),
@@ -70,10 +74,10 @@ impl<'a> Printer<'a> {
         block.statements.iter().map(bits).fold(32, u32::max)
     }
 
-    fn function(&mut self, function: &Function) -> String {
-        let outer = std::mem::take(&mut self.comparisons);
+    fn function(&mut self, function: &Function, escape: &'static str) -> String {
+        let outer = (take(&mut self.comparisons), replace(&mut self.escape, escape));
         let text = self.block(&function.body);
-        self.comparisons = outer;
+        (self.comparisons, self.escape) = outer;
         text
     }
 
@@ -105,9 +109,10 @@ impl<'a> Printer<'a> {
                 )
             }
             Statement::IfAny { results, mask, taken, otherwise, .. } => format!(
-                "let {} = if V::any({}) {{ seldom(); {} }} else {{ {} }};",
+                "let {} = if V::any({}) {{ seldom(); {} {} }} else {{ {} }};",
                 pattern(results),
                 value(*mask),
+                { self.escape },
                 self.block(taken),
                 array(otherwise)
             ),
@@ -153,7 +158,7 @@ impl<'a> Printer<'a> {
                 pattern(&function.parameters),
                 function.parameters.len(),
                 function.body.results.len(),
-                self.function(function)
+                self.function(function, "")
             );
             self.items.insert(name.clone(), text);
         }

@@ -14,8 +14,8 @@ pub trait Kernel<T> {
     /// The same for the results.
     const RESULTS: &[usize];
 
-    /// Computes a register of each result.
-    fn run<V: Register>(inputs: &[V], results: &mut [V]);
+    /// Computes a register of each result. Only for a group it may give up, and say `false`.
+    fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool;
 }
 
 /// The widest that the functions use on this CPU: `AVX-512`, `AVX2`, `NEON` or `scalar`.

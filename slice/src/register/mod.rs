@@ -81,6 +81,8 @@ macro_rules! by_lanes {
 pub unsafe trait Register: Copy {
     type Word: Word;
     const LANES: usize = size_of::<Self>() / size_of::<Self::Word>();
+    /// Whether this is a group of registers.
+    const IS_GROUP: bool = false;
 
     /// Runs `work` where the register's instructions can be inlined. The CPU must have them.
     #[inline]
