@@ -1,8 +1,8 @@
 //! Choosing a register, and running a kernel over columns of elements.
 
-use core::array::from_fn;
+use core::ops::Range;
 
-use crate::register::{self, Register, Word};
+use crate::register::{self, Group, Register, Word};
 
 /// A builtin for the element type `T`.
 #[diagnostic::on_unimplemented(message = "this builtin has no overload for `{T}`")]
@@ -14,7 +14,7 @@ pub trait Kernel<T> {
     /// The same for the results.
     const RESULTS: &[usize];
 
-    /// Computes a register of each result. Only for a group it may give up, and say `false`.
+    /// Computes a register of each result. Only for a [`Group`] it may give up, and say `false`.
     fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool;
 }
 
@@ -46,72 +46,125 @@ pub unsafe fn run<K: Kernel<T>, T, const I: usize, const R: usize>(
         #[cfg(target_arch = "x86_64")]
         {
             use register::x86_64::{Avx2, Avx512, has_avx2, has_avx512};
-            if count >= Avx512::<K::Word>::LANES && has_avx512() {
-                return in_registers::<Avx512<K::Word>, K, T, I, R>(inputs, results, count);
+            if has_avx512() {
+                // Four registers of each of two inputs would leave too few for the rest.
+                return match const { I == 1 } {
+                    true => in_registers::<Avx512<K::Word>, K, T, I, R, 4>(inputs, results, count),
+                    false => in_registers::<Avx512<K::Word>, K, T, I, R, 3>(inputs, results, count),
+                };
             } else if has_avx2() {
-                return in_registers::<Avx2<K::Word>, K, T, I, R>(inputs, results, count);
+                return in_registers::<Avx2<K::Word>, K, T, I, R, 3>(inputs, results, count);
             }
         }
-        in_registers::<register::Baseline<K::Word>, K, T, I, R>(inputs, results, count);
+        in_registers::<register::Baseline<K::Word>, K, T, I, R, 1>(inputs, results, count);
     }
 }
 
-/// The last elements fill a register with copies, which take no rare path that they do not.
+/// Takes `N` registers at a time while it can.
 #[inline(always)]
-unsafe fn in_registers<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
+unsafe fn in_registers<
+    V: Register,
+    K: Kernel<T>,
+    T,
+    const I: usize,
+    const R: usize,
+    const N: usize,
+>(
     inputs: [*const u8; I],
     results: [*mut u8; R],
     count: usize,
 ) {
-    let (done, rest) = (count - count % V::LANES, count % V::LANES);
-    // SAFETY: the first `done` elements, then the `rest`; and a `V` has room for its elements.
+    /// So many groups go register by register after one that gave up, as rare inputs come in runs.
+    const PAUSE: usize = 8;
+    let (mut done, group) = (0, N * V::LANES);
+    // SAFETY: each part is within the `count`.
     unsafe {
-        whole::<V, K, T, I, R>(inputs, results, done);
-        if rest == 0 {
-            return;
-        }
-        let (mut padded, mut computed) =
-            (core::mem::zeroed::<[V; I]>(), core::mem::zeroed::<[V; R]>());
-        let padded = padded.each_mut().map(|register| (&raw mut *register).cast::<u8>());
-        let computed = computed.each_mut().map(|register| (&raw mut *register).cast::<u8>());
-        for (at, &size) in K::INPUTS.iter().enumerate() {
-            for lane in 0..V::LANES {
-                let element = inputs[at].add((done + lane.min(rest - 1)) * size);
-                element.copy_to_nonoverlapping(padded[at].add(lane * size), size);
+        while done < count {
+            if N > 1 && count - done >= group {
+                done = in_groups::<Group<V, N>, K, T, I, R>(inputs, results, done..count);
             }
-        }
-        whole::<V, K, T, I, R>(from_fn(|at| padded[at].cast_const()), computed, V::LANES);
-        for (at, &size) in K::RESULTS.iter().enumerate() {
-            computed[at].copy_to_nonoverlapping(results[at].add(done * size), rest * size);
+            let end = if N > 1 { count.min(done + PAUSE * group) } else { count };
+            if done < end {
+                one_by_one::<V, K, T, I, R>(inputs, results, done..end);
+            }
+            done = end;
         }
     }
 }
 
-/// For a `count` that is a multiple of the lanes.
+/// Says how far it came: to the last whole group, or to one with a rare input.
 #[inline(always)]
-unsafe fn whole<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
+unsafe fn in_groups<G: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
     inputs: [*const u8; I],
     results: [*mut u8; R],
-    count: usize,
+    Range { mut start, end }: Range<usize>,
+) -> usize {
+    // SAFETY: each step is within the range.
+    unsafe {
+        G::within(
+            #[inline(always)]
+            move || {
+                while end - start >= G::LANES
+                    && step::<G, K, T, I, R>(inputs, results, start, G::LANES)
+                {
+                    start += G::LANES;
+                }
+                start
+            },
+        )
+    }
+}
+
+#[inline(always)]
+unsafe fn one_by_one<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
+    inputs: [*const u8; I],
+    results: [*mut u8; R],
+    Range { mut start, end }: Range<usize>,
 ) {
-    // SAFETY: each turn reads its elements of every input before it writes those of a result.
+    // SAFETY: each step is within the range.
     unsafe {
         V::within(
             #[inline(always)]
             move || {
-                for turn in 0..count / V::LANES {
-                    let (mut given, mut computed) = ([V::splat(0); I], [V::splat(0); R]);
-                    for at in 0..I {
-                        let size = K::INPUTS[at];
-                        given[at] = V::load(inputs[at].add(turn * V::LANES * size), size);
-                    }
-                    K::run(&given, &mut computed);
-                    for at in 0..R {
-                        let size = K::RESULTS[at];
-                        computed[at].store(results[at].add(turn * V::LANES * size), size);
-                    }
+                while start < end {
+                    step::<V, K, T, I, R>(inputs, results, start, end - start);
+                    start += V::LANES;
                 }
             },
         );
     }
+}
+
+/// Computes a register from `start` on, or the elements that are `left`. It reads those of every
+/// input before it writes those of a result, and writes nothing if the kernel gives up.
+#[inline(always)]
+unsafe fn step<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
+    inputs: [*const u8; I],
+    results: [*mut u8; R],
+    start: usize,
+    left: usize,
+) -> bool {
+    let (mut given, mut computed) = ([V::splat(0); I], [V::splat(0); R]);
+    // SAFETY: the caller has those elements.
+    unsafe {
+        for at in 0..I {
+            let (size, first) = (K::INPUTS[at], inputs[at].add(start * K::INPUTS[at]));
+            given[at] = if left < V::LANES {
+                V::load_some(first, size, left)
+            } else {
+                V::load(first, size)
+            };
+        }
+        if !K::run(&given, &mut computed) {
+            return false;
+        }
+        for at in 0..R {
+            let (size, first) = (K::RESULTS[at], results[at].add(start * K::RESULTS[at]));
+            match left < V::LANES {
+                true => computed[at].store_some(first, size, left),
+                false => computed[at].store(first, size),
+            }
+        }
+    }
+    true
 }

@@ -35,8 +35,13 @@ macro_rules! intrinsics {
 
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod aarch64;
+mod group;
+#[cfg(target_arch = "x86_64")]
+mod shuffles;
 #[cfg(target_arch = "x86_64")]
 pub mod x86_64;
+
+pub use group::Group;
 
 /// The register that every CPU of the target has.
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
@@ -81,7 +86,7 @@ macro_rules! by_lanes {
 pub unsafe trait Register: Copy {
     type Word: Word;
     const LANES: usize = size_of::<Self>() / size_of::<Self::Word>();
-    /// Whether this is a group of registers.
+    /// Whether this is a [`Group`].
     const IS_GROUP: bool = false;
 
     /// Runs `work` where the register's instructions can be inlined. The CPU must have them.
@@ -95,6 +100,13 @@ pub unsafe trait Register: Copy {
     #[inline(never)]
     unsafe fn apart<R>(work: impl FnOnce() -> R) -> R {
         work()
+    }
+
+    /// The same values, which the compiler must have computed together before it uses any. It would
+    /// otherwise finish one member of a [`Group`] before it starts the next, to spare registers.
+    #[inline(always)]
+    unsafe fn abreast<const N: usize>(members: [Self; N]) -> [Self; N] {
+        members
     }
 
     #[inline(always)]
@@ -134,8 +146,7 @@ pub unsafe trait Register: Copy {
         unsafe {
             match size {
                 _ if size == size_of::<Self::Word>() => elements.cast::<Self>().read_unaligned(),
-                2 => Self::from_lanes(|index| elements.cast::<u16>().add(index).read().into()),
-                _ => Self::from_lanes(|index| elements.cast::<u32>().add(index).read().into()),
+                _ => load_padded(elements, size, Self::LANES),
             }
         }
     }
@@ -148,13 +159,23 @@ pub unsafe trait Register: Copy {
             if size == size_of::<Self::Word>() {
                 return elements.cast::<Self>().write_unaligned(self);
             }
-            for index in 0..Self::LANES {
-                match size {
-                    2 => elements.cast::<u16>().add(index).write(self.lane(index) as u16),
-                    _ => elements.cast::<u32>().add(index).write(self.lane(index) as u32),
-                }
-            }
+            store_lanes(self, elements, size, Self::LANES);
         }
+    }
+
+    /// Reads `count` elements, from one to fewer than the lanes. The other lanes get copies, which
+    /// take no rare path that the elements do not.
+    #[inline(always)]
+    unsafe fn load_some(elements: *const u8, size: usize, count: usize) -> Self {
+        // SAFETY: the caller has that many.
+        unsafe { load_padded(elements, size, count) }
+    }
+
+    /// Writes so many.
+    #[inline(always)]
+    unsafe fn store_some(self, elements: *mut u8, size: usize, count: usize) {
+        // SAFETY: the caller has room for them.
+        unsafe { store_lanes(self, elements, size, count) }
     }
 
     /// The entry in a `column` of each lane's row, which must be in the table.
@@ -165,9 +186,7 @@ pub unsafe trait Register: Copy {
         column: usize,
     ) -> Self {
         // SAFETY: the caller has confined the rows.
-        Self::from_lanes(|index| unsafe {
-            table.get_unchecked(rows.lane(index) as usize)[column].into()
-        })
+        unsafe { gather(table, rows, column) }
     }
 
     #[inline]
@@ -226,6 +245,47 @@ pub unsafe trait Register: Copy {
         from_int(a) = Op::Convert, Int => Float;
         from_half(a) = Op::Convert, Half => Float;
         to_half(a) = Op::Convert, Float => Half;
+    }
+}
+
+/// [`Register::look_up`], lane by lane.
+#[inline(always)]
+unsafe fn gather<V: Register, E: Word, const N: usize>(
+    table: &[[E; N]],
+    rows: V,
+    column: usize,
+) -> V {
+    // SAFETY: the caller has confined the rows.
+    V::from_lanes(|index| unsafe { table.get_unchecked(rows.lane(index) as usize)[column].into() })
+}
+
+/// [`Register::load_some`], lane by lane.
+#[inline(always)]
+unsafe fn load_padded<V: Register>(elements: *const u8, size: usize, count: usize) -> V {
+    // SAFETY: the caller has `count` elements.
+    V::from_lanes(|index| unsafe {
+        let element = elements.add(index.min(count - 1) * size);
+        match size {
+            2 => element.cast::<u16>().read().into(),
+            4 => element.cast::<u32>().read().into(),
+            _ => element.cast::<u64>().read(),
+        }
+    })
+}
+
+/// [`Register::store_some`], lane by lane.
+#[inline(always)]
+unsafe fn store_lanes<V: Register>(register: V, elements: *mut u8, size: usize, count: usize) {
+    for index in (0..V::LANES).take_while(|&index| index < count) {
+        // SAFETY: the caller has room for `count` elements.
+        unsafe {
+            let (element, bits) = (elements.add(index * size), register.lane(index));
+            match size {
+                2 => element.cast::<u16>().write(bits as u16),
+                4 => element.cast::<u32>().write(bits as u32),
+                _ => element.cast::<u64>().write(bits),
+            }
+        }
     }
 }
 

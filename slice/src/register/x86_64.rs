@@ -1,10 +1,14 @@
 //! AVX2 and AVX-512.
 
+use core::arch::asm;
 use core::arch::x86_64::*;
 use core::marker::PhantomData;
 use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
-use super::{Register, Word};
+use gentype::Table;
+
+use super::shuffles::{self, Shuffles};
+use super::{Register, Word, load_padded, store_lanes};
 
 cpufeatures::new!(avx2, "avx2", "fma");
 cpufeatures::new!(avx512, "avx512f", "avx512dq");
@@ -41,12 +45,43 @@ pub fn has_avx512() -> bool {
     cfg!(target_feature = "avx512dq") || level() >= 3
 }
 
+/// An empty instruction, which seems to read and write these registers.
+macro_rules! touch {
+    ($class:ident: $($register:ident)+) => {
+        asm!(
+            concat!("/*", $(" {", stringify!($register), "}",)+ " */"),
+            $($register = inout($class) $register.0,)+
+            options(pure, nomem, nostack, preserves_flags)
+        )
+    };
+}
+
 macro_rules! with_features {
-    ($features:literal) => {
+    ($features:literal, $class:ident) => {
+        #[inline]
+        #[target_feature(enable = $features)]
+        unsafe fn abreast<const N: usize>(mut members: [Self; N]) -> [Self; N] {
+            // SAFETY: there is no instruction.
+            unsafe {
+                match &mut members[..] {
+                    [a, b, c] => touch!($class: a b c),
+                    [a, b, c, d] => touch!($class: a b c d),
+                    _ => {}
+                }
+            }
+            members
+        }
+
         #[inline]
         #[target_feature(enable = $features)]
         unsafe fn within<R>(work: impl FnOnce() -> R) -> R {
             work()
+        }
+
+        #[inline(always)]
+        unsafe fn look_up<E: Word, const N: usize>(table: &[[E; N]], rows: Self, column: usize) -> Self {
+            // SAFETY: the caller has confined the rows.
+            unsafe { shuffles::look_up(table, rows, column) }
         }
 
         #[cold]
@@ -58,6 +93,8 @@ macro_rules! with_features {
     };
 }
 
+const EVENS: i32 = 0b10_00_10_00;
+const ODDS: i32 = 0b11_01_11_01;
 const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC;
 const DOWN: i32 = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
 const UP: i32 = _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC;
@@ -71,7 +108,7 @@ pub struct Avx2<W>(__m256i, PhantomData<W>);
 unsafe impl<W: Word> Register for Avx2<W> {
     type Word = W;
 
-    with_features!("avx2,fma,f16c");
+    with_features!("avx2,fma,f16c", ymm_reg);
 
     #[inline(always)]
     fn splat(bits: u64) -> Self {
@@ -134,6 +171,40 @@ unsafe impl<W: Word> Register for Avx2<W> {
     }
 }
 
+impl<W: Word> Shuffles for Avx2<W> {
+    intrinsics! {
+        evens(a, b) = _mm256_shuffle_ps::<EVENS>(a, b), _mm256_unpacklo_pd(a, b);
+        odds(a, b) = _mm256_shuffle_ps::<ODDS>(a, b), _mm256_unpackhi_pd(a, b);
+    }
+
+    /// A register holds only one half of each of eight longs.
+    #[inline(always)]
+    fn permute(words: [u64; Table::SHORT], index: Self) -> Self {
+        let (lower, upper) = (
+            Avx2::<u32>::from_lanes(|at| words[at]),
+            Avx2::<u32>::from_lanes(|at| words[at] >> 32),
+        );
+        // SAFETY: as for every operation.
+        unsafe {
+            if !W::IS_WIDE {
+                return Self(_mm256_permutevar8x32_epi32(lower.0, index.0), PhantomData);
+            }
+            let twice = _mm256_shuffle_epi32::<0b10_10_00_00>(index.0);
+            let (lower, upper) = (
+                _mm256_permutevar8x32_epi32(lower.0, twice),
+                _mm256_permutevar8x32_epi32(upper.0, twice),
+            );
+            Self(_mm256_blend_epi32::<0b1010_1010>(lower, upper), PhantomData)
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_spans(start: impl Fn(usize) -> *const u8) -> Self {
+        // SAFETY: the caller has a span at each.
+        Self(unsafe { _mm256_loadu2_m128i(start(1).cast(), start(0).cast()) }, PhantomData)
+    }
+}
+
 /// From the products of their halves.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -153,6 +224,12 @@ fn shift_longs_with_sign(a: __m256i, count: __m256i) -> __m256i {
     _mm256_xor_si256(_mm256_srlv_epi64(_mm256_xor_si256(a, negative), count), negative)
 }
 
+/// The mask of the words of 32 bits that make so many bytes, which are fewer than a register's.
+#[inline(always)]
+fn first_bytes(count: usize) -> __mmask16 {
+    (1 << (count / 4)) - 1
+}
+
 /// LLVM keeps a truth in a mask register, though it is written here as a vector.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -162,7 +239,7 @@ pub struct Avx512<W>(__m512i, PhantomData<W>);
 unsafe impl<W: Word> Register for Avx512<W> {
     type Word = W;
 
-    with_features!("avx512f,avx512dq");
+    with_features!("avx512f,avx512dq", zmm_reg);
 
     #[inline(always)]
     fn splat(bits: u64) -> Self {
@@ -187,6 +264,34 @@ unsafe impl<W: Word> Register for Avx512<W> {
                 _mm512_movepi64_mask(mask.0) != 0
             } else {
                 _mm512_movepi32_mask(mask.0) != 0
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn load_some(elements: *const u8, size: usize, count: usize) -> Self {
+        // SAFETY: the caller has `count` elements, and the mask keeps to their bytes.
+        unsafe {
+            if size != size_of::<W>() {
+                return load_padded(elements, size, count);
+            }
+            let copies = Self::splat(elements.cast::<W>().read().into());
+            Self(
+                _mm512_mask_loadu_epi32(copies.0, first_bytes(count * size), elements.cast()),
+                PhantomData,
+            )
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store_some(self, elements: *mut u8, size: usize, count: usize) {
+        // SAFETY: likewise.
+        unsafe {
+            match size == size_of::<W>() {
+                true => {
+                    _mm512_mask_storeu_epi32(elements.cast(), first_bytes(count * size), self.0)
+                }
+                false => store_lanes(self, elements, size, count),
             }
         }
     }
@@ -224,5 +329,36 @@ unsafe impl<W: Word> Register for Avx512<W> {
         from_int(a) = _mm512_cvtepi32_ps(a);
         from_half(a) = _mm512_cvtph_ps(_mm512_cvtepi32_epi16(a));
         to_half(a) = _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<NEAREST>(a));
+    }
+}
+
+impl<W: Word> Shuffles for Avx512<W> {
+    intrinsics! {
+        evens(a, b) = _mm512_shuffle_ps::<EVENS>(a, b), _mm512_unpacklo_pd(a, b);
+        odds(a, b) = _mm512_shuffle_ps::<ODDS>(a, b), _mm512_unpackhi_pd(a, b);
+    }
+
+    /// Words of 32 bits are there twice, so that a compiler can see that higher bits do not count.
+    #[inline(always)]
+    fn permute(words: [u64; Table::SHORT], index: Self) -> Self {
+        let table = Self::from_lanes(|at| words[at % Table::SHORT]);
+        // SAFETY: as for every operation.
+        let found = unsafe {
+            match W::IS_WIDE {
+                true => _mm512_permutexvar_epi64(index.0, table.0),
+                false => _mm512_permutexvar_epi32(index.0, table.0),
+            }
+        };
+        Self(found, PhantomData)
+    }
+
+    #[inline(always)]
+    unsafe fn load_spans(start: impl Fn(usize) -> *const u8) -> Self {
+        // SAFETY: the caller has a span at each.
+        unsafe {
+            let (lower, upper) =
+                (Avx2::<W>::load_spans(&start), Avx2::<W>::load_spans(|span| start(span + 2)));
+            Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(lower.0), upper.0), PhantomData)
+        }
     }
 }
