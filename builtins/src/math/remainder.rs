@@ -64,8 +64,9 @@ fn to_nearest<F: Float>((rest, quotient): (F, F::Int), b: F) -> (F, F::Int) {
 fn is_long<F: Float>(a: F, b: F) -> F::Mask {
     // With a smaller `b`, a negative rest could be subnormal, and lost where those are flushed.
     // With a larger one, an estimate of its reciprocal could be, or a product with it overflow.
-    let moderate = b.gt(F::pow2(F::EMIN + F::DIGITS)) & b.lt(F::pow2(F::EMAX - F::DIGITS));
-    !(moderate & (a * F::pow2(SPARE_BITS - F::DIGITS)).lt(b))
+    let moderate = b.is_between_powers(F::EMIN + F::DIGITS + 1, F::EMAX - F::DIGITS);
+    // Beside such a `b`, the bits of infinity and NaN are too far up as well.
+    !(moderate & (a.to_bits() - b.to_bits()).lt((F::DIGITS - SPARE_BITS) << F::MANTISSA_BITS))
 }
 
 /// The bits of a short quotient after its point. Under fast-math a back end may divide by an

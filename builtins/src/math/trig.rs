@@ -149,8 +149,9 @@ pub fn sinpi<F: Float>(x: F) -> F {
 
     // The lowest bit tells an odd integer, unless that is so large that `r` is 0 anyway.
     let odd = (a + 1.0 / F::EPSILON).to_bits() << (F::BITS - 1);
-    let sine = r.fma(leading.hi, r * tail);
-    sine.flip_sign(x.to_bits() ^ r.eq(0.0).select(F::int(0), odd))
+    let r = r.flip_sign(odd);
+    // Adding +0 makes a zero positive.
+    r.fma(leading.hi, r.fma(tail, 0.0)).flip_sign(x.to_bits())
 }
 
 /// Within half a turn of zero, `cos(pi a) = sin(pi (1/2 - a))`, and it is `-cos(pi (1 - a))`. Either
