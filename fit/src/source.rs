@@ -7,7 +7,7 @@ use rug::Float;
 use crate::remez::{self, real};
 
 /// The name, precision and size of each format. Recipes list their choices in this order.
-const FORMATS: [(&str, u32, u32); 2] = [("float", 24, 32), ("double", 53, 64)];
+pub const FORMATS: [(&str, u32, u32); 2] = [("float", 24, 32), ("double", 53, 64)];
 
 /// The variable of a recipe's formula. It is a function, since MPFR's numbers are not `Copy`.
 pub type Variable<'a> = &'a dyn Fn() -> Float;
@@ -26,8 +26,17 @@ pub struct Source {
 impl Source {
     /// A real number, as three words of each format.
     pub fn constant(&mut self, name: &str, doc: &str, value: Float) {
+        self.constant_from(name, doc, |index| {
+            let hi = Float::with_val(FORMATS[index].1, &value);
+            [hi.clone(), value.clone() - hi]
+        });
+    }
+
+    /// The same, from the `parts` of each format: the first word, and the rest.
+    pub fn constant_from(&mut self, name: &str, doc: &str, parts: impl Fn(usize) -> [Float; 2]) {
         let formats = per_format(|index| {
-            let mut words = split(value.clone(), index).map(|word| word.to_f64());
+            let [hi, rest] = parts(index);
+            let mut words = [hi].into_iter().chain(split(rest, index)).map(|word| word.to_f64());
             let [hi, lo, tail] = [(); 3].map(|()| words.next().unwrap_or_default());
             format!("gentype::Words {{ hi: {hi:?}, lo: {lo:?}, tail: {tail:?} }}")
         });
@@ -58,8 +67,22 @@ impl Source {
         terms: &[[usize; 2]],
         formula: impl Fn(Variable) -> (Float, Float),
     ) {
+        self.tiered_by_format(name, doc, intervals, terms, |_, x| formula(x));
+    }
+
+    /// The same, for a `formula` that depends on the format, which it is given as 0 or 1.
+    pub fn tiered_by_format(
+        &mut self,
+        name: &str,
+        doc: &str,
+        intervals: [Range<f64>; 2],
+        terms: &[[usize; 2]],
+        formula: impl Fn(usize, Variable) -> (Float, Float),
+    ) {
         let tiers = Vec::from_iter(terms.iter().map(|terms| {
-            per_format(|index| fit(index, &intervals[index], terms[index], 0, &formula).0)
+            per_format(|index| {
+                fit(index, &intervals[index], terms[index], 0, |x| formula(index, x)).0
+            })
         }));
         let value = format!("gentype::PerTier::new(&[{}])", tiers.join(", "));
         self.item(name, doc, "PerTier<gentype::Polynomial>", &value);

@@ -69,6 +69,18 @@ impl Polynomial {
         estrin(self.of::<F>(), x)
     }
 
+    /// The same by Horner's rule in `x^2`: half as long a chain, for one more product.
+    #[inline(always)]
+    pub fn by_pairs<F: Float>(self, x: F) -> F {
+        let (z, pairs) = (x * x, self.of::<F>().chunks(2).rev());
+        let mut sum = None;
+        for pair in pairs {
+            let pair = if let &[even, odd] = pair { x.fma(odd, even) } else { pair[0].into() };
+            sum = Some(if let Some(sum) = sum { z.fma(sum, pair) } else { pair });
+        }
+        sum.expect("a polynomial has a coefficient")
+    }
+
     /// The lowest coefficient, and the value at `x` of the polynomial that the others make.
     #[inline(always)]
     pub fn apart_at<F: Float>(self, x: F) -> (F, F) {

@@ -234,6 +234,16 @@ pub trait Float:
         (self.to_bits() - least).lt_unsigned(most - least)
     }
 
+    /// Whether the magnitude is above a positive `limit`, or this is NaN. Comparisons of integers
+    /// leave a CPU's multipliers free, and several merge into one of their maximum.
+    #[inline(always)]
+    fn is_beyond(self, limit: f64) -> Self::Mask {
+        match Self::can(Ability::Branches) {
+            true => (self.to_bits() & !Self::SIGN_MASK).gt(Self::from(limit).to_bits()),
+            false => !self.abs().le(limit),
+        }
+    }
+
     /// The integer `n`, rounded, if it fits an `int`. AVX2 cannot convert 64-bit integers.
     #[inline]
     fn from_small_int(n: Self::Int) -> Self {

@@ -7,7 +7,7 @@ use gentype::{DoubleWord, Float, Int, Mask, Polynomial, Table, cold, gentype};
 
 use super::pieces::piecewise;
 use crate::fit;
-use crate::math::pow::log_of_any;
+use crate::math::log::log_of_any;
 use crate::math::reduce::reduce_angle;
 
 gentype! {

@@ -8,7 +8,7 @@ use super::pieces::piecewise;
 use crate::fit;
 use crate::math::erf::{UNDERFLOW, erfcx_wide};
 use crate::math::exp::{exp_wider, times_exp};
-use crate::math::pow::log_of_any;
+use crate::math::log::log_of_any;
 
 gentype! {
     /// `exp(x * x) * erfc(x)`, without undue overflow or underflow.

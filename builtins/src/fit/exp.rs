@@ -18,6 +18,131 @@ pub const LOG10_2: gentype::Constant = gentype::PerFormat {
     double: gentype::Words { hi: 0.3010299956639812, lo: -2.8037281277851704e-18, tail: 5.471948402314639e-35 },
 };
 
+/// `g 2^(j/8)`. The factor `g` is near 1, and such that one word holds each within 0.102 ULP (double 0.051).
+pub const EIGHTHS: gentype::Table = gentype::Table { name: "eighths", entries: gentype::PerFormat {
+    float: &[
+        &[0x3f80180c], &[0x3f8baffb], &[0x3f985489], &[0x3fa61e06], &[0x3fb526f5], &[0x3fc58c40], &[0x3fd76d6e], &[0x3feaece1],
+    ],
+    double: &[
+        &[0x3ff0000000099b70], &[0x3ff172b83c87cb84], &[0x3ff306fe0a3d23dd], &[0x3ff4bfdad5429fa6], &[0x3ff6a09e668cd1f8], &[0x3ff8ace5423971d4],
+        &[0x3ffae89f996afbf1], &[0x3ffd5818dd0d4328],
+    ],
+} };
+
+/// `g 2^(j/8) / 2` and `g 2^(-j/8) / 2`.
+pub const HALF_EIGHTHS: gentype::Table = gentype::Table { name: "half_eighths", entries: gentype::PerFormat {
+    float: &[
+        &[0x3f00180c, 0x3f00180c], &[0x3f0baffb, 0x3eeaece1], &[0x3f185489, 0x3ed76d6e], &[0x3f261e06, 0x3ec58c40], &[0x3f3526f5, 0x3eb526f5], &[0x3f458c40, 0x3ea61e06],
+        &[0x3f576d6e, 0x3e985489], &[0x3f6aece1, 0x3e8baffb],
+    ],
+    double: &[
+        &[0x3fe0000000099b70, 0x3fe0000000099b70], &[0x3fe172b83c87cb84, 0x3fdd5818dd0d4328], &[0x3fe306fe0a3d23dd, 0x3fdae89f996afbf1],
+        &[0x3fe4bfdad5429fa6, 0x3fd8ace5423971d4], &[0x3fe6a09e668cd1f8, 0x3fd6a09e668cd1f8], &[0x3fe8ace5423971d4, 0x3fd4bfdad5429fa6],
+        &[0x3feae89f996afbf1, 0x3fd306fe0a3d23dd], &[0x3fed5818dd0d4328, 0x3fd172b83c87cb84],
+    ],
+} };
+
+/// `e^r = g (1 + P(r))`.
+pub const EXP_EIGHTH: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.01437 * 2^-24.
+        -0.0007333142566494644,
+        0.9992666244506836,
+        0.4996333718299866,
+        0.1665949821472168,
+        0.04163285717368126,
+    ],
+    double: &[
+        // Weighted error: 0.02243 * 2^-53.
+        -1.398028384391537e-10,
+        0.9999999998601972,
+        0.49999999993014055,
+        0.16666666664337276,
+        0.041666666549910046,
+        0.008333333316240366,
+        0.0013889827231835263,
+        0.00019842449875451362,
+    ],
+}]);
+
+/// `2^r = g (1 + P(r))`.
+pub const EXP2_EIGHTH: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.02268 * 2^-53.
+        -1.398028384391537e-10,
+        0.6931471804630414,
+        0.24022650692553632,
+        0.0555041086570762,
+        0.009618129080818702,
+        0.0013333558077485653,
+        0.00015404568760928408,
+        1.5254097956112058e-5,
+    ],
+}]);
+
+/// `10^r = g (1 + P(r))`.
+pub const EXP10_EIGHTH: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[gentype::PerFormat {
+    float: &[],
+    double: &[
+        // Weighted error: 0.02364 * 2^-53.
+        -1.398028384391537e-10,
+        2.3025850926721376,
+        2.6509490548688013,
+        2.034678592010708,
+        1.1712551457071838,
+        0.539382922064956,
+        0.20700969364337973,
+        0.06810065237162354,
+    ],
+}]);
+
+/// `cosh(r) = g (1 + P(r^2))`.
+pub const COSH_EIGHTH: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.31274 * 2^-24.
+        -0.0007333328831009567,
+        0.49971213936805725,
+    ],
+    double: &[
+        // Weighted error: 0.02239 * 2^-53.
+        -1.398028384392473e-10,
+        0.4999999999301406,
+        0.04166666654981047,
+        0.0013889827624168685,
+    ],
+}, gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.00024 * 2^-24.
+        -0.0007333142566494644,
+        0.49963340163230896,
+        0.04160788282752037,
+    ],
+    double: &[
+        // Weighted error: 0.02239 * 2^-53.
+        -1.398028384392473e-10,
+        0.4999999999301406,
+        0.04166666654981047,
+        0.0013889827624168685,
+    ],
+}]);
+
+/// `sinh(r) = g r P(r^2)`.
+pub const SINH_EIGHTH: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.00254 * 2^-24.
+        0.9992666840553284,
+        0.16655926406383514,
+    ],
+    double: &[
+        // Weighted error: 0.00008 * 2^-53.
+        0.9999999998601972,
+        0.16666666664337093,
+        0.008333333319224626,
+        0.00019842340317415973,
+    ],
+}]);
+
 /// `e^r = 1 + r + r^2 P(r)`.
 pub const EXP: gentype::Polynomial = gentype::PerFormat {
     float: &[
@@ -129,20 +254,7 @@ pub const EXP2: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[
         0.009671291336417198,
         0.0013269521296024323,
     ],
-    double: &[
-        // Weighted error: 0.03668 * 2^-53.
-        0.6931471805599453,
-        0.24022650695910108,
-        0.05550410866482172,
-        0.009618129107601606,
-        0.0013333558146546385,
-        0.00015403530449033365,
-        1.5252733633905476e-5,
-        1.3215438837723441e-6,
-        1.0178160070076672e-7,
-        7.073232684209093e-9,
-        4.438859807065069e-10,
-    ],
+    double: &[],
 }, gentype::PerFormat {
     float: &[
         // Weighted error: 0.05019 * 2^-24.
@@ -153,20 +265,7 @@ pub const EXP2: gentype::PerTier<gentype::Polynomial> = gentype::PerTier::new(&[
         0.0013390806270763278,
         0.00015326471475418657,
     ],
-    double: &[
-        // Weighted error: 0.03668 * 2^-53.
-        0.6931471805599453,
-        0.24022650695910108,
-        0.05550410866482172,
-        0.009618129107601606,
-        0.0013333558146546385,
-        0.00015403530449033365,
-        1.5252733633905476e-5,
-        1.3215438837723441e-6,
-        1.0178160070076672e-7,
-        7.073232684209093e-9,
-        4.438859807065069e-10,
-    ],
+    double: &[],
 }]);
 
 /// `sinh(r) = r + r^3 P(r^2)`.

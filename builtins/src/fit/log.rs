@@ -1,5 +1,48 @@
 //! Written by `make fit` from the recipes in `fit/`. Edit those, not this.
 
+/// `ln(2) / 8`, with a short first word.
+pub const LN_2_EIGHTH: gentype::Constant = gentype::PerFormat {
+    float: gentype::Words { hi: 0.08664703369140625, lo: -3.636121391537017e-6, tail: -2.1549305918790347e-14 },
+    double: gentype::Words { hi: 0.08664339757001471, lo: -2.1549305657018543e-14, tail: 2.4338063654759374e-32 },
+};
+
+/// `log(1 + j/8) - j ln(2) / 8` in two words, the first as short as that of `LN_2_EIGHTH`.
+pub const LOG_EIGHTHS: gentype::Table = gentype::Table { name: "log_eighths", entries: gentype::PerFormat {
+    float: &[
+        &[0x00000000, 0x00000000], &[0x3cff2000, 0xb66e433d], &[0x3d4c3800, 0xb5b375fa], &[0x3d6fb800, 0xb5cfa3ea], &[0x3d713800, 0x346dc55e], &[0x3d563000, 0xb58be138],
+        &[0x3d22d800, 0xb5b832db], &[0x3cb51000, 0x36292570],
+    ],
+    double: &[
+        &[0x0000000000000000, 0x0000000000000000], &[0x3f9fe311bcc30000, 0xbd1c252e3ad1da44], &[0x3fa986d322818000, 0x3cd93b564dd44000],
+        &[0x3fadf6cc17058000, 0x3d2a78a7846ef6e8], &[0x3fae27076e2b0000, 0xbd1a342c2af0003c], &[0x3faac5dd07b20000, 0xbd17e4f7b07e2fca],
+        &[0x3fa45ad1f3498000, 0xbd351951749d9713], &[0x3f96a2a925700000, 0xbcb7532ac1258203],
+    ],
+} };
+
+/// `2 atanh(t/2) = t + t^3 P(t^2)`.
+pub const LOG_EIGHTH: gentype::WidePolynomial = gentype::WidePolynomial { hi: gentype::PerFormat {
+    float: &[
+        // Weighted error: 0.00007 * 2^-24.
+        0.083333320915699,
+        0.012511427514255047,
+    ],
+    double: &[
+        // Weighted error: 0.00000 * 2^-53.
+        0.08333333333333333,
+        0.0124999999999988,
+        0.0022321428586456853,
+        0.00043402695637962367,
+        8.898214578783471e-5,
+    ],
+}, lo: gentype::PerFormat {
+    float: &[
+        -5.765694588433234e-10,
+    ],
+    double: &[
+        4.936883211309879e-18,
+    ],
+} };
+
 /// `2 atanh(s) = 2s + s^3 P(s^2)`.
 pub const LOG: gentype::Polynomial = gentype::PerFormat {
     float: &[],

@@ -6,6 +6,7 @@ use gentype::{
     Ability, DoubleWord, Float, Mask, Multiword, PerTier, Polynomial, Scalar, Tier, Value, gentype,
 };
 
+use super::eighths::Eighths;
 use crate::fit;
 
 gentype! {
@@ -47,18 +48,34 @@ gentype! {
     }
 }
 
-/// `e^x = 2^k * e^r`, where `k = round(x / ln 2)` and so `|r| <= ln(2) / 2`.
+/// `e^x = 2^k * e^r`, where `k = round(x / ln 2)` and so `|r| <= ln(2) / 2`. Here and in the other
+/// bases a double takes [`Eighths`] instead, which spare it more steps than the table costs.
 ///
-/// Error: the last rounding 0.5, those of `r` and in the series 0.39 (double 0.44), and the fit
-/// 0.04 (0.03). The sum is 0.93 (0.97).
+/// Error of a float: the last rounding 0.5, those of `r` and in the series 0.39, and the fit 0.04.
+/// The sum is 0.93.
 pub fn exp<F: Float>(x: F) -> F {
-    exponential(x, LN_2, exp_unscaled, F::scale_normal)
+    let unscaled = |x: F| {
+        if F::TYPE == Scalar::Double {
+            let (steps, r) = Eighths::reduce(x, fit::LN_2.double_word(), LOG2_E);
+            return steps.power(fit::EXP_EIGHTH.of::<F>(), r);
+        }
+        let (r, exponent) = reduce_rounded(x);
+        (exp_reduced(r), exponent)
+    };
+    exponential(x, LN_2, unscaled, F::scale_normal)
 }
 
-/// Error: the last rounding 0.5, those in the series 0.29 (double 0.38), and the fit 0.05 (0.04).
-/// The sum is 0.84 (0.92).
+/// Error of a float: the last rounding 0.5, those in the series 0.34, and the fit 0.05. The sum is
+/// 0.89.
 pub fn exp2<F: Float>(x: F) -> F {
-    exponential(x, 1.0, exp2_unscaled, F::scale_normal)
+    let unscaled = |x: F| {
+        if F::TYPE == Scalar::Float {
+            return exp2_unscaled(x);
+        }
+        let steps = Eighths::nearest(x);
+        steps.power(fit::EXP2_EIGHTH.of::<F>(), x - steps.value())
+    };
+    exponential(x, 1.0, unscaled, F::scale_normal)
 }
 
 /// `10^x = 2^k * e^r`, where `r = (x - k log10(2)) ln 10` is rounded only once.
@@ -67,6 +84,10 @@ pub fn exp2<F: Float>(x: F) -> F {
 pub fn exp10<F: Float>(x: F) -> F {
     let (log10_2, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());
     let unscaled = |x: F| {
+        if F::TYPE == Scalar::Double {
+            let (steps, r) = Eighths::reduce(x, fit::LOG10_2.double_word(), LOG2_10);
+            return steps.power(fit::EXP10_EIGHTH.of::<F>(), r);
+        }
         let (k, exponent) = x.round_product(LOG2_10);
         // What the second words add does not wait for the difference.
         let small = k.fma(-log10_2.lo * LN_10 - log10_2.hi * ln_10.lo, x * ln_10.lo);
@@ -105,7 +126,7 @@ pub fn exponential<F: Float>(
         let limit = x.lt(0.0).select(F::from(0.0), f64::INFINITY);
         x.abs().gt(out_of_range::<F>(octave)).select(limit, m.scale_in_halves(k))
     };
-    (!x.abs().lt((-F::EMIN - 2) as f64 * octave)).rarely(extreme, scale(m, k))
+    x.is_beyond((-F::EMIN - 2) as f64 * octave).rarely(extreme, scale(m, k))
 }
 
 /// `m 2^k`, for an `m` that may be zero or subnormal.
@@ -129,14 +150,7 @@ pub fn confine_exponent<F: Float>(x: F, octave: f64) -> F {
     x.confine(-limit, limit)
 }
 
-/// `e^r` and `k`.
-#[inline(always)]
-pub fn exp_unscaled<F: Float>(x: F) -> (F, F::Int) {
-    let (r, exponent) = reduce_rounded(x);
-    (exp_reduced(r), exponent)
-}
-
-/// `2^r` and `k`, where `x = k + r`.
+/// `2^r` and `k`, where the float `x` is `k + r`.
 #[inline(always)]
 pub fn exp2_unscaled<F: Float>(x: F) -> (F, F::Int) {
     let (k, exponent) = x.round_small();
@@ -170,17 +184,11 @@ pub fn reduce<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     (DoubleWord::new(k.fma(-ln_2.hi, x.hi), k.fma(-ln_2.lo, x.lo)), exponent)
 }
 
-/// `e^r`, in the precise tier with three bits to spare, and `k`.
+/// `e^r` in one word, and `k`.
 #[inline(always)]
-pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
-    let (wide, exponent) = reduce(x);
-    let r = wide.round();
-    if F::tier() < Tier::Precise {
-        // Horner's rule to the end is two operations shorter than a sum of the terms.
-        return (exp_reduced(r).into(), exponent);
-    }
-    let DoubleWord { hi, lo } = DoubleWord::ordered_sum(1.0.into(), wide.hi).plus_small(wide.lo);
-    (DoubleWord::new(hi, (r * r).fma(fit::EXP.by_estrin(r), lo)), exponent)
+pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (F, F::Int) {
+    let (r, exponent) = reduce(x);
+    (exp_reduced(r.round()), exponent)
 }
 
 /// `e^r` with five bits to spare, normalized, and `k`.

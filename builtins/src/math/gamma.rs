@@ -3,8 +3,7 @@
 use gentype::{Ability, Direction, DoubleWord, Float, Mask, PerFormat, Tier, cold, gentype};
 
 use super::exp::{exp_wide, exp_wider};
-use super::log::{log_wide, log1p_wide, natural, reduce};
-use super::pow::log_of_any;
+use super::log::{log_of_any, log_wide, log1p_wide, natural, reduce};
 use crate::fit;
 
 gentype! {
@@ -67,7 +66,7 @@ pub fn tgamma<F: Float>(x: F) -> F {
     } else {
         // The exponent needs two words all the same, but a shorter exponential will do.
         let (mantissa, exponent) = exp_wide(log);
-        (mantissa.hi.moderate_quotient(a.fma(a, a)), exponent)
+        (mantissa.moderate_quotient(a.fma(a, a)), exponent)
     };
     let reflected = || if shares { reflected_from(x, a, log) } else { cold!(tgamma_reflected(x)) };
     reflects.rarely(reflected, mantissa.scale_in_halves(exponent))

@@ -144,16 +144,16 @@ impl<F: Float> Reduced<F> {
         self.f.moderate_quotient(self.mantissa + 1.0)
     }
 
-    /// Two factors of `scale (log(1 + f) - f + f^2/2)`. For a double that is
-    /// `scale s (f^2/2 + s^2 P(s^2))`, so the rounded quotient reaches only the third order.
+    /// Two factors of `log(1 + f) - f + f^2/2`. For a double that is
+    /// `s (f^2/2 + s^2 P(s^2))`, so the rounded quotient reaches only the third order.
     #[inline(always)]
-    fn third_order(self, scale: f64) -> (F, F) {
+    fn third_order(self) -> (F, F) {
         let f = self.f;
         if F::TYPE == Scalar::Float {
-            return (f * f * (f * scale), fit::LOG_THIRD.at(f));
+            return (f * f * f, fit::LOG_THIRD.at(f));
         }
         let s = self.ratio();
-        (s * scale, (s * s).fma(fit::LOG.by_estrin(s * s), f * 0.5 * f))
+        (s, (s * s).fma(fit::LOG.by_pairs(s * s), f * 0.5 * f))
     }
 
     /// `addend + log(1 + f) - f`, in one word.
@@ -185,8 +185,8 @@ impl<F: Float> Reduced<F> {
             f.fma(slope, f.fma((f * f).fma(rest, lost), small))
         } else {
             let (leading, (third, rest)) =
-                (DoubleWord::ordered_fma(f, f * 0.5, -f), self.third_order(hi));
-            leading.hi.fma(hi, third.fma(rest, leading.lo.fma(hi, leading.hi.fma(lo, small))))
+                (DoubleWord::ordered_fma(f, f * 0.5, -f), self.third_order());
+            leading.hi.fma(hi, third.fma(rest, leading.lo).fma(hi, leading.hi.fma(lo, small)))
         };
         k.fma(of_2.map_or(1.0, |words| words.hi), part)
     }
@@ -239,7 +239,7 @@ fn natural_plus<F: Float>(reduced: Reduced<F>, small: Option<F>) -> F {
             |small| leading + reduced.plus_excess(small),
         );
     }
-    let ((third, series), small) = (reduced.third_order(1.0), small.unwrap_or((-0.0).into()));
+    let ((third, series), small) = (reduced.third_order(), small.unwrap_or((-0.0).into()));
     k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third.fma(series, k.fma(ln_2.lo, small))))
 }
 
@@ -279,7 +279,8 @@ fn reduce_one_plus<F: Float>(x: DoubleWord<F>) -> (Reduced<F>, F) {
     (Reduced { f, ..reduce(sum) }, lost.fma(f.fma(f, -f), lost))
 }
 
-/// The natural logarithm with a dozen bits to spare, as a power needs it.
+/// The natural logarithm with a dozen bits to spare, for the gamma functions and others whose
+/// terms cancel.
 ///
 /// With `t = f / (1 + f/2)`, `log(1 + f) = 2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.
 #[inline(always)]
@@ -302,4 +303,14 @@ pub fn log_wide<F: Float>(Reduced { k, f, mantissa }: Reduced<F>) -> DoubleWord<
     let hi = k.fma(ln_2.hi, mantissa.hi);
     let lost = k.fma(ln_2.hi, -hi) + mantissa.hi;
     DoubleWord::new(hi, lost + (mantissa.lo + k.fma(ln_2.lo, correction)))
+}
+
+/// [`log_wide`] of `|x|`, where zero gives minus infinity.
+pub fn log_of_any<F: Float>(x: F) -> DoubleWord<F> {
+    or_special(x, log_wide(reduce_any(x)))
+}
+
+/// The logarithm of `|x|`, from that which is `usual` for a finite one that is not zero.
+pub fn or_special<F: Float>(x: F, usual: DoubleWord<F>) -> DoubleWord<F> {
+    x.is_finite_nonzero().select(usual, x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.abs()))
 }

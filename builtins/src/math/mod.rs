@@ -11,6 +11,7 @@ pub(crate) mod arc;
 pub(crate) mod arithmetic;
 pub(crate) mod bits;
 pub(crate) mod compare;
+mod eighths;
 pub(crate) mod erf;
 pub(crate) mod estimate;
 pub(crate) mod exp;

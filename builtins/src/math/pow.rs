@@ -3,12 +3,13 @@
 //! The product's absolute error becomes the result's relative one, so the logarithm needs as many
 //! extra bits as the product can have before the point.
 
-use core::f64::consts::{FRAC_1_SQRT_2, LN_2, SQRT_2};
+use core::f64::consts::LN_2;
 
 use gentype::{Ability, Direction, DoubleWord, Float, Int, Mask, Value, cold, gentype};
 
-use super::exp::{confine_exponent, exp_wide};
-use super::log::{log_wide, reduce, reduce_any};
+use super::eighths;
+use super::exp::confine_exponent;
+use super::log::or_special;
 
 gentype! {
     /// `x` to the power `y`.
@@ -17,7 +18,7 @@ gentype! {
         tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..30.0, -10.0..10.0],
-        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+        thresholds: [0.96875, 1.0, 1.0509, 1.0625],
     }
 
     /// `x` to the power `y`, as `exp(y * log(x))` defines it.
@@ -26,7 +27,7 @@ gentype! {
         tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..30.0, -10.0..10.0],
-        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+        thresholds: [0.96875, 1.0, 1.0509, 1.0625],
     }
 
     /// `x` to the integer power `n`.
@@ -35,7 +36,7 @@ gentype! {
         tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [-30.0..30.0, -8.0..8.0],
-        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+        thresholds: [0.96875, 1.0, 1.0509, 1.0625],
     }
 
     /// `x` to the power `1 / n`.
@@ -44,13 +45,13 @@ gentype! {
         tiered: true,
         opencl: [4.0, 16.0, 16.0],
         ordinary: [0.01..1000.0, 1.0..10.0],
-        thresholds: [FRAC_1_SQRT_2, 1.0, SQRT_2],
+        thresholds: [0.96875, 1.0, 1.0509, 1.0625],
     }
 }
 
 pub fn pow<F: Float>(x: F, y: F) -> F {
     if F::can(Ability::ScalarLanes) {
-        let magnitude = exp_of_any(log_of_any(x) * y);
+        let magnitude = exp_of_any(log_of_magnitude(x) * y);
         let usual = x.is_positive_normal() & y.is_finite();
         return (!usual).rarely(|| signed_power(x, y, magnitude), magnitude);
     }
@@ -58,7 +59,7 @@ pub fn pow<F: Float>(x: F, y: F) -> F {
 }
 
 fn pow_unusual<F: Float>(x: F, y: F) -> F {
-    signed_power(x, y, exp_of_any(log_of_any(x) * y))
+    signed_power(x, y, exp_of_any(log_of_magnitude(x) * y))
 }
 
 /// Any power, from that of `|x|`.
@@ -82,7 +83,7 @@ pub fn powr<F: Float>(x: F, y: F) -> F {
 
 /// The undefined cases are those in which the product is 0 times infinity.
 fn powr_unusual<F: Float>(x: F, y: F) -> F {
-    is_negative(x).select(F::from(f64::NAN), exp_of_any(log_of_any(x) * y))
+    is_negative(x).select(F::from(f64::NAN), exp_of_any(log_of_magnitude(x) * y))
 }
 
 pub fn pown<F: Float>(x: F, n: F::Int) -> F {
@@ -94,7 +95,7 @@ pub fn pown<F: Float>(x: F, n: F::Int) -> F {
 }
 
 fn pown_unusual<F: Float>(x: F, n: F::Int) -> F {
-    n.eq(0).select(F::from(1.0), exp_of_any(log_of_any(x) * exactly(n)))
+    n.eq(0).select(F::from(1.0), exp_of_any(log_of_magnitude(x) * exactly(n)))
 }
 
 pub fn rootn<F: Float>(x: F, n: F::Int) -> F {
@@ -107,7 +108,7 @@ pub fn rootn<F: Float>(x: F, n: F::Int) -> F {
 }
 
 fn rootn_unusual<F: Float>(x: F, n: F::Int) -> F {
-    exp_of_any(log_of_any(x).moderate_quotient(exactly(n)))
+    exp_of_any(log_of_magnitude(x).moderate_quotient(exactly(n)))
 }
 
 /// By its bits, as its logarithm is taken: a device that flushes would call a subnormal number zero.
@@ -123,28 +124,30 @@ fn exactly<F: Float>(n: F::Int) -> DoubleWord<F> {
 
 /// `e^exponent(log x)` if both it and `x` are positive and normal, and else `unusual()`.
 ///
-/// Error: the last rounding 0.5, those in the exponential 0.22, and its fit 0.04. The largest
-/// exponents magnify the logarithm's error to another 0.07. The sum is 0.83.
+/// Error: that of the exponential 0.83 (double 0.69). The largest exponents magnify the logarithm's
+/// to another 0.04 (0.27). The sum is 0.87 (0.96).
+#[inline(always)]
 fn power<F: Float>(
     x: F,
     exponent: impl FnOnce(DoubleWord<F>) -> DoubleWord<F>,
     unusual: impl FnOnce() -> F,
 ) -> F {
-    let exponent = exponent(log_wide(reduce(x)));
-    let (mantissa, k) = exp_wide(exponent);
-    let usual = x.is_positive_normal() & exponent.hi.abs().lt((-F::EMIN - 1) as f64 * LN_2);
-    (!usual).rarely(unusual, mantissa.round().scale_normal(k))
+    let exponent = exponent(eighths::log(x.to_bits(), F::int(F::EMAX)));
+    let (mantissa, k) = eighths::exp(exponent);
+    let is_extreme = exponent.hi.is_beyond((-F::EMIN - 1) as f64 * LN_2);
+    (!x.is_positive_normal() | is_extreme).rarely(unusual, mantissa.scale_normal(k))
 }
 
 /// `log |x|`, where zero gives minus infinity.
-pub fn log_of_any<F: Float>(x: F) -> DoubleWord<F> {
-    let special = x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.abs());
-    x.is_finite_nonzero().select(log_wide(reduce_any(x)), special)
+fn log_of_magnitude<F: Float>(x: F) -> DoubleWord<F> {
+    let (bits, bias) = x.normal_bits();
+    or_special(x, eighths::log(bits, bias))
 }
 
 /// `e^power`, where `power.lo` may be anything if `power.hi` is far out of range.
 fn exp_of_any<F: Float>(power: DoubleWord<F>) -> F {
     let hi = confine_exponent(power.hi, LN_2);
-    let (mantissa, exponent) = exp_wide(DoubleWord::new(hi, hi.eq(power.hi).select(power.lo, 0.0)));
-    mantissa.round().scale_in_halves(exponent)
+    let (mantissa, exponent) =
+        eighths::exp(DoubleWord::new(hi, hi.eq(power.hi).select(power.lo, 0.0)));
+    mantissa.scale_in_halves(exponent)
 }

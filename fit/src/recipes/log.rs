@@ -12,6 +12,8 @@ fn atanh_ratio(z: Float) -> Float {
 }
 
 pub fn recipe(source: &mut Source) {
+    eighths(source);
+
     let doc = "`2 atanh(s) = 2s + s^3 P(s^2)`.";
     source.polynomial("LOG", doc, both(0.0..LARGEST_SQUARE), [0, 7], |z| {
         ((atanh_ratio(z()) - 1) * 2 / z(), z() / 2)
@@ -41,5 +43,30 @@ pub fn recipe(source: &mut Source) {
     let doc = "`2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.";
     source.polynomial("LOG_WIDE", doc, both(0.0..4.0 * LARGEST_SQUARE), [3, 7], |z| {
         (((atanh_ratio(z() / 4) - 1) / z() - real(12).recip()) / z(), z().square())
+    });
+}
+
+/// The logarithms of the numbers of four digits, and the series for the way from one.
+fn eighths(source: &mut Source) {
+    // So many places leave room for a factor of eight times any exponent.
+    let cut = |x: Float, format: usize| {
+        let places: u32 = [17, 42][format];
+        let hi = (x.clone() << places).round() >> places;
+        [hi.clone(), x - hi]
+    };
+    let step = || real(2).ln() / 8_u32;
+    let doc = "`ln(2) / 8`, with a short first word.";
+    source.constant_from("LN_2_EIGHTH", doc, |format| cut(step(), format));
+    let doc =
+        "`log(1 + j/8) - j ln(2) / 8` in two words, the first as short as that of `LN_2_EIGHTH`.";
+    source.table("LOG_EIGHTHS", doc, |format| {
+        let row =
+            |j: u32| cut((real(j) / 8_u32).ln_1p() - step() * j, format).map(|word| (word, 1));
+        (0..8).map(|j| row(j).into()).collect()
+    });
+    // The most that `t` can be is 2/33.
+    let doc = "`2 atanh(t/2) = t + t^3 P(t^2)`.";
+    source.wide_polynomial("LOG_EIGHTH", doc, both(0.0..0.003_674), ([2, 5], 1), |z| {
+        ((atanh_ratio(z() / 4) - 1) / z(), z())
     });
 }
