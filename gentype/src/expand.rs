@@ -240,9 +240,11 @@ macro_rules! gentype {
         where
             overloads::$name: $crate::Expansion<T>,
         {
-            use $crate::{Element, Lanes, run_natively};
-            let results = run_natively::<T, overloads::$name>(&[$(Lanes::new(&[$input.to_raw()], 0)),+]);
-            (Element::from_raw(results.0) $(, Element::from_raw(results.1.expect(stringify!($output))))?)
+            use $crate::{Element, Lanes, Processor};
+            Processor::find::<T, _>(#[inline(always)] move |processor| {
+                let results = processor.run::<T, overloads::$name>(&[$(Lanes::new(&[$input.to_raw()], 0)),+]);
+                (Element::from_raw(results.0) $(, Element::from_raw(results.1.expect(stringify!($output))))?)
+            })
         }
     };
     (@native [$($doc:literal)+] $name:ident ($($input:ident: $kind:tt),+) $result:ident) => {
@@ -254,11 +256,12 @@ macro_rules! gentype {
         where
             overloads::$name: $crate::Expansion<T>,
         {
-            use $crate::{Elements, Lanes, run_natively};
+            use $crate::{Elements, Lanes, Processor};
             const { assert!(overloads::$name::BUILTIN.has_width(N), "no overload has this width") };
             $(let $input = $input.to_lanes();)+
             Elements::from_lanes(|position| {
-                run_natively::<T, overloads::$name>(&[$(Lanes::new($input.as_ref(), position)),+]).0
+                let inputs = [$(Lanes::new($input.as_ref(), position)),+];
+                Processor::find::<T, _>(|processor| processor.run::<T, overloads::$name>(&inputs).0)
             })
         }
     };
@@ -292,7 +295,7 @@ macro_rules! gentype {
                     $(<$crate::gentype!(@type $pointee of T) as Element>::TYPE)?
                 ];
 
-                #[inline]
+                #[inline(always)]
                 #[allow(unused_parens)]
                 fn run<B: Instance>(inputs: &[B::Argument<'_>]) -> (B::Raw, Option<B::Raw>) {
                     let &[$($input),+] = inputs else {

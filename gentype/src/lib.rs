@@ -56,7 +56,7 @@ pub use int::Int;
 pub use mask::{Mask, repeat};
 pub use multiword::Multiword;
 #[doc(hidden)]
-pub use native::run_natively;
+pub use native::Processor;
 pub use native::{Lanes, Native};
 pub use primitive::Primitive;
 pub use released::{Accuracy, Tiered};

@@ -30,20 +30,54 @@ impl Computing for Fused {
     const IS_FUSED: bool = true;
 }
 
-/// Runs a builtin for its Rust function, and asks about the processor only once.
-#[inline(always)]
-pub fn run_natively<T: Element, E: Expansion<T>>(inputs: &[Lanes]) -> (u64, Option<u64>) {
-    #[cold]
-    #[inline(never)]
-    fn without_fma<T: Element, E: Expansion<T>>(inputs: &[Lanes]) -> (u64, Option<u64>) {
-        E::run::<Native>(inputs)
+/// Whether only the processor can tell which instance suits a builtin of `T`.
+const fn must_ask<T: Element>() -> bool {
+    !processor::IS_KNOWN && processor::MAY_HAVE_THEM && T::TYPE.is_float()
+}
+
+/// What is known of the processor that runs a Rust function.
+#[derive(Clone, Copy)]
+pub struct Processor {
+    is_fused: bool,
+}
+
+impl Processor {
+    /// Runs the `work` of a builtin of `T`, and asks about the processor only once. What `work`
+    /// captures and gives keeps its type, so that a float stays in its register.
+    #[inline(always)]
+    pub fn find<T: Element, R>(work: impl FnOnce(Self) -> R) -> R {
+        /// With FMA come the encodings of AVX, which need fewer copies.
+        #[inline]
+        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "fma"))]
+        unsafe fn with_fma<R>(work: impl FnOnce(Processor) -> R) -> R {
+            work(Processor { is_fused: true })
+        }
+        #[cold]
+        #[inline(never)]
+        fn after_asking<R>(work: impl FnOnce(Processor) -> R) -> R {
+            match processor::has_them() {
+                // SAFETY: it has FMA.
+                true => unsafe { with_fma(work) },
+                false => work(Processor { is_fused: false }),
+            }
+        }
+        if const { !must_ask::<T>() } {
+            work(Self { is_fused: false })
+        } else if processor::has_shown_them() {
+            // SAFETY: it has FMA.
+            unsafe { with_fma(work) }
+        } else {
+            after_asking(work)
+        }
     }
-    if const { processor::IS_KNOWN || !processor::MAY_HAVE_THEM || !T::TYPE.is_float() } {
-        E::run::<Native>(inputs)
-    } else if processor::has_them() {
-        E::run::<Fused>(inputs)
-    } else {
-        without_fma::<T, E>(inputs)
+
+    /// Runs a builtin.
+    #[inline(always)]
+    pub fn run<T: Element, E: Expansion<T>>(self, inputs: &[Lanes]) -> (u64, Option<u64>) {
+        if const { !must_ask::<T>() } {
+            return E::run::<Native>(inputs);
+        }
+        if self.is_fused { E::run::<Fused>(inputs) } else { E::run::<Native>(inputs) }
     }
 }
 
@@ -122,6 +156,7 @@ fn convert(from: Scalar, to: Scalar, bits: u64) -> u64 {
         Scalar::Float if from.bits() == 64 && !from.is_float() => {
             (from.integer(bits) as f32).to_raw()
         }
+        Scalar::Float if !from.is_float() => (from.integer(bits) as i64 as f32).to_raw(),
         _ if to.is_float() => to.encode(from.decode(bits)),
         Scalar::ULong if from.is_float() => from.decode(bits) as u64,
         _ if from.is_float() => to.encode(from.decode(bits)),
@@ -191,14 +226,21 @@ impl<C: Computing> Instance for C {
         argument.bits[index as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     fn lookup(rows: Rows, index: u64, column: usize) -> u64 {
         rows.entries[index as usize][column]
     }
 
-    #[inline]
+    #[inline(always)]
     fn if_any<R>(mask: u64, taken: impl FnOnce() -> R, otherwise: R) -> R {
-        if mask == 0 { otherwise } else { taken() }
+        #[cold]
+        #[inline]
+        fn seldom() {}
+        if mask == 0 {
+            return otherwise;
+        }
+        seldom();
+        taken()
     }
 
     #[inline]

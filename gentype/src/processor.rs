@@ -3,6 +3,8 @@
 //! They are inline assembly, which unlike an intrinsic can be inlined into a program that is built
 //! for any x86-64 CPU.
 
+use core::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use crate::Direction;
 
 /// Whether the build says that every processor has them.
@@ -13,13 +15,25 @@ pub const IS_KNOWN: bool = cfg!(any(
 /// Whether it is otherwise worth asking.
 pub const MAY_HAVE_THEM: bool = cfg!(all(target_arch = "x86_64", target_feature = "sse2"));
 
+static SHOWN: AtomicBool = AtomicBool::new(false);
+
+/// Whether [`has_them`] has said so before. This is one load, with no call for the first time.
+#[inline(always)]
+pub fn has_shown_them() -> bool {
+    SHOWN.load(Relaxed)
+}
+
 /// Whether this processor has FMA, and so also an instruction that rounds to an integer.
 #[inline(always)]
 pub fn has_them() -> bool {
     #[cfg(target_arch = "x86_64")]
     {
         cpufeatures::new!(fused, "fma");
-        MAY_HAVE_THEM && fused::get()
+        let has_them = MAY_HAVE_THEM && fused::get();
+        if has_them && !has_shown_them() {
+            SHOWN.store(true, Relaxed);
+        }
+        has_them
     }
     #[cfg(not(target_arch = "x86_64"))]
     IS_KNOWN
