@@ -2,7 +2,7 @@
 
 use core::convert::identity;
 
-use gentype::{DoubleWord, Float, Mask, Value, gentype};
+use gentype::{DoubleWord, Float, Int, Mask, Scalar, Value, gentype};
 
 use super::pieces::piecewise;
 use crate::fit;
@@ -79,31 +79,41 @@ fn normcdf<F: Float>(x: F) -> F {
     x.gt(0.0).select(F::from(1.0) - tail, tail)
 }
 
+/// A float is so few octaves from 1 that a table reaches all of them, with no logarithm.
 fn erfinv<F: Float>(x: F) -> F {
-    inverse_erf(x, F::from(1.0) - x.abs(), identity)
+    let q = F::from(1.0) - x.abs();
+    let tail = if F::TYPE == Scalar::Float { tail_by_table(q) } else { tail_root(q) };
+    inverse_erf(x, q, tail, identity)
 }
 
 fn erfcinv<F: Float>(x: F) -> F {
-    inverse_erf(F::from(1.0) - x, x.at_most(F::from(2.0) - x), identity)
+    let q = x.at_most(F::from(2.0) - x);
+    inverse_erf(F::from(1.0) - x, q, tail_root(q), identity)
 }
 
 /// `sqrt(2) erfinv(2x - 1)`.
 fn normcdfinv<F: Float>(x: F) -> F {
     let (p, q) = (x.fma(2.0, -1.0), (x + x).at_most(x.fma(-2.0, 2.0)));
-    inverse_erf(p, q, |root| root * fit::SQRT_2.double_word())
+    inverse_erf(p, q, tail_root(q), |root| root * fit::SQRT_2.double_word())
 }
 
 /// `scale` of the number whose `erf` is `p`, where `q = 1 - |p|`. The lesser of the two is exact.
+/// For a `q` below 1/2, the magnitude of that number is the `tail`.
 ///
 /// Error: the last rounding 0.5, and those of the series or of `SLOPE` 0.32 (double 0.14), so 0.82
 /// (0.64). The table's fit is only measured: with it a double reaches 0.66.
-fn inverse_erf<F: Float>(p: F, q: F, scale: impl Fn(DoubleWord<F>) -> DoubleWord<F>) -> F {
+fn inverse_erf<F: Float>(
+    p: F,
+    q: F,
+    tail: DoubleWord<F>,
+    scale: impl Fn(DoubleWord<F>) -> DoubleWord<F>,
+) -> F {
     // The product is formed far from underflow.
     let lift = 1.0 / (F::EPSILON * F::EPSILON);
     let central = scale(central_root(p.abs(), lift)).round() * (1.0 / lift);
 
     let at_end = q.eq(0.0).select(F::from(f64::INFINITY), f64::NAN);
-    let tail = q.gt(0.0).select(scale(tail_root(q)).round(), at_end);
+    let tail = q.gt(0.0).select(scale(tail).round(), at_end);
     q.lt(0.5).select(tail, central).flip_sign(p.to_bits())
 }
 
@@ -118,4 +128,16 @@ fn tail_root<F: Float>(q: F) -> DoubleWord<F> {
     const SLOPE: f64 = 1.04;
     let s = (-log_of_any(q)).normalize().moderate_sqrt();
     piecewise(fit::ERFCINV, s.hi).plus_small(s.lo * SLOPE)
+}
+
+/// The same for a float `q` from `2^-24` on, from four polynomials for each octave.
+///
+/// Error: the second word is at most a ninth of the first, so its roundings are 0.3. The fit is 0.02.
+fn tail_by_table<F: Float>(q: F) -> DoubleWord<F> {
+    let dropped = F::MANTISSA_BITS - 2;
+    let row = fit::ERFINV_TAIL
+        .row::<F>((q.to_bits() - F::pow2(-F::DIGITS).to_bits()).shr_unsigned(dropped));
+    let d = F::from_bits((q.to_bits() & ((1 << dropped) - 1)) | F::from(1.0).to_bits()) - 1.125;
+    let terms = (1..fit::ERFINV_TAIL.width::<F>()).rev().map(row);
+    DoubleWord::new(row(0), terms.reduce(|sum, next| sum.fma(d, next)).expect("a row has more"))
 }
