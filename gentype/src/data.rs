@@ -72,13 +72,13 @@ impl Polynomial {
     /// The same by Horner's rule in `x^2`: half as long a chain, for one more product.
     #[inline(always)]
     pub fn by_pairs<F: Float>(self, x: F) -> F {
-        let (z, pairs) = (x * x, self.of::<F>().chunks(2).rev());
-        let mut sum = None;
-        for pair in pairs {
-            let pair = if let &[even, odd] = pair { x.fma(odd, even) } else { pair[0].into() };
-            sum = Some(if let Some(sum) = sum { z.fma(sum, pair) } else { pair });
+        let (coefficients, z) = (self.of::<F>(), x * x);
+        let last = (coefficients.len() - 1) / 2;
+        let mut sum = pair(coefficients, last, x);
+        for index in (0..last).rev() {
+            sum = z.fma(sum, pair(coefficients, index, x));
         }
-        sum.expect("a polynomial has a coefficient")
+        sum
     }
 
     /// The lowest coefficient, and the value at `x` of the polynomial that the others make.
@@ -116,27 +116,39 @@ fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
 /// Pairs up the terms as a polynomial in `x^2`, those again in `x^4`, and so on.
 #[inline(always)]
 fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
-    const MOST_TERMS: usize = 32;
-    let mut terms = [x; MOST_TERMS];
-    terms.iter_mut().zip(coefficients).for_each(|(term, &coefficient)| *term = coefficient.into());
-    let (mut first, mut count, mut power, mut apart) = (0, coefficients.len(), x, None);
-    for level in 0..count.next_power_of_two().ilog2() {
+    const MOST_PAIRS: usize = 16;
+    // A term that would need a power of its own takes Horner's rule: the chain is no longer.
+    let is_apart = |count: usize| count > 2 && (count - 1).is_power_of_two();
+    let mut apart = is_apart(coefficients.len()).then(|| (F::from(coefficients[0]), x));
+    let coefficients = &coefficients[usize::from(apart.is_some())..];
+
+    // With the first level in the loop too, LLVM would not unroll that for a long polynomial.
+    let (mut terms, mut count, mut power) = ([x; MOST_PAIRS], coefficients.len().div_ceil(2), x);
+    for index in 0..count {
+        terms[index] = pair(coefficients, index, x);
+    }
+    for _ in 0..count.next_power_of_two().ilog2() {
         if count == 1 {
             break;
         }
-        power = if level == 0 { x } else { power * power };
-        // A term that would need a power of its own takes Horner's rule: the chain is no longer.
-        if count > 2 && (count - 1).is_power_of_two() {
-            (first, count, apart) = (1, count - 1, Some((terms[0], power)));
+        power = power * power;
+        let first = usize::from(is_apart(count));
+        if first == 1 {
+            (count, apart) = (count - 1, Some((terms[0], power)));
         }
         for index in 0..count.div_ceil(2) {
-            let (even, is_last) = (terms[first + 2 * index], 2 * index + 1 == count);
-            terms[index] =
-                if is_last { even } else { power.fma(terms[first + 2 * index + 1], even) };
+            terms[index] = pair(&terms[first..first + count], index, power);
         }
-        (first, count) = (0, count.div_ceil(2));
+        count = count.div_ceil(2);
     }
     apart.map_or(terms[0], |(lowest, power)| power.fma(terms[0], lowest))
+}
+
+/// The pair of `terms` at an `index`, as a polynomial in `x`. The last may be a single term.
+#[inline(always)]
+fn pair<F: Float>(terms: &[impl Into<F> + Copy], index: usize, x: F) -> F {
+    let even = terms[2 * index];
+    if 2 * index + 1 == terms.len() { even.into() } else { x.fma(terms[2 * index + 1], even) }
 }
 
 /// A polynomial whose lowest terms are summed in two words. Each of those dominates the terms
@@ -154,9 +166,10 @@ impl WidePolynomial {
     #[inline(always)]
     pub fn at<F: Float>(self, x: DoubleWord<F>) -> DoubleWord<F> {
         let (wide, rest) = self.hi.of::<F>().split_at(self.lo.of::<F>().len());
-        let terms = wide.iter().zip(self.lo.of::<F>()).rev();
-        terms.fold(evaluate(rest, x.hi).into(), |sum, (&hi, &lo)| {
-            sum.mul_add_to(x, hi.into()).plus_small(lo)
-        })
+        let mut sum = DoubleWord::from(evaluate(rest, x.hi));
+        for term in (0..wide.len()).rev() {
+            sum = sum.mul_add_to(x, wide[term].into()).plus_small(self.lo.of::<F>()[term]);
+        }
+        sum
     }
 }

@@ -16,9 +16,14 @@ pub trait Mask:
 
     /// [`select`](Self::select) for a mask that is seldom set: `set` runs only if some lane needs
     /// it. It then runs on every lane, so it must tolerate any input.
-    #[inline]
+    #[inline(always)]
     fn rarely<T: Bundle<Instance = Self::Instance>>(self, set: impl FnOnce() -> T, clear: T) -> T {
-        Self::Instance::if_any(self.raw(), || self.select(set(), clear), clear)
+        Self::Instance::if_any(
+            self.raw(),
+            #[inline(always)]
+            move || self.select(set(), clear),
+            clear,
+        )
     }
 }
 

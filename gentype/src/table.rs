@@ -27,7 +27,7 @@ impl Table {
     pub const SHORT: usize = 8;
 
     /// The words of the row at `index`, or of the last one if `index` is out of range.
-    #[inline]
+    #[inline(always)]
     pub fn words<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F::Int + Copy {
         let rows = Rows { name: self.name, scalar: F::Int::TYPE, entries: self.entries.of::<F>() };
         let last = rows.entries.len() as i64 - 1;
@@ -36,7 +36,7 @@ impl Table {
     }
 
     /// The same, as floats.
-    #[inline]
+    #[inline(always)]
     pub fn row<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F + Copy {
         let words = self.words::<F>(index);
         move |column| F::from_bits(words(column))

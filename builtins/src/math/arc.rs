@@ -78,6 +78,7 @@ gentype! {
 
 /// Error: the last rounding 0.5, those in the series 0.16, and the fit 0.09 (double 0.01). The sum
 /// is 0.75 (0.67).
+#[inline(always)]
 pub fn asin<F: Float>(x: F) -> F {
     arcsine(x.abs()).round().flip_sign(x.to_bits())
 }
@@ -90,6 +91,7 @@ pub fn asinpi<F: Float>(x: F) -> F {
 
 /// Error: the last rounding 0.5, those in the series 0.12, and the fit 0.08 (double 0.01). The sum
 /// is 0.7 (0.63).
+#[inline(always)]
 pub fn acos<F: Float>(x: F) -> F {
     arccosine(x).round()
 }
@@ -104,6 +106,7 @@ pub fn acospi<F: Float>(x: F) -> F {
 ///
 /// Error: the last rounding 0.5, those of the slope or in the series 0.33, and the fit 0.04 (double
 /// 0.01). The sum is 0.87 (0.84).
+#[inline(always)]
 pub fn atan<F: Float>(x: F) -> F {
     let a = if F::can(Ability::Seeds) { x.abs().at_most(saturation::<F>()) } else { x.abs() };
     // The slope is `a`, or after each turn by pi/4 `(a - 1) / (a + 1)` and `-1 / a`.
@@ -127,6 +130,7 @@ pub fn atanpi<F: Float>(x: F) -> F {
 ///
 /// Error: the last rounding 0.5, those in the series 0.31, as that takes a rounded quotient, and the
 /// fit 0.01 (double 0.04). The sum is 0.82 (0.85).
+#[inline(always)]
 pub fn atan2<F: Float>(y: F, x: F) -> F {
     if F::tier() >= Tier::Precise {
         return of_point(y, x, DoubleWord::round);
@@ -182,6 +186,7 @@ fn lesser_angle<F: Float>(a: F) -> (F::Mask, Multiword<F>, F) {
     (a.gt(0.5), Multiword::from(a.fma(-2.0, 2.0)).sqrt(), a.fma(-0.5, 0.5).at_most(a * a))
 }
 
+#[inline(always)]
 fn arcsine<F: Float>(a: F) -> DoubleWord<F> {
     let (steep, root, z) = lesser_angle(a);
     let complement = Multiword::truncated(fit::HALF_PI.double_word()).plus_lesser(-root);
@@ -189,6 +194,7 @@ fn arcsine<F: Float>(a: F) -> DoubleWord<F> {
     leading.plus_small_product(t * z, fit::ASIN.at(z)).double_word()
 }
 
+#[inline(always)]
 fn arccosine<F: Float>(x: F) -> DoubleWord<F> {
     let ((steep, root, z), sign) = (lesser_angle(x.abs()), F::from(1.0).with_sign_of(x));
     let (n, t) = steep.select((sign.fma(-2.0, 2.0), root.scale(sign)), (F::from(2.0), (-x).into()));
@@ -224,6 +230,7 @@ fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {
 }
 
 /// `round` of the angle of `(x, y)`.
+#[inline(always)]
 fn of_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
     // Within these limits the quotient and its second word are normal or zero.
     let limit = (F::EMAX - F::DIGITS) / 2 - 1;

@@ -44,6 +44,7 @@ pub const UNDERFLOW: PerFormat<f64> = PerFormat { float: LAST_NODE, double: 27.5
 
 /// A double's polynomials would take twice as long as the table. For a float the spec tier can
 /// afford another algorithm: `t / sqrt(1 + t^2)`, where `t` is one polynomial.
+#[inline(always)]
 pub fn erf<F: Float>(x: F) -> F {
     if F::TYPE == Scalar::Float && F::tier() < Tier::Precise {
         // Beyond its interval that grows on, until the 1 is lost.
@@ -82,6 +83,7 @@ fn erf_by_table<F: Float>(a: F) -> F {
 ///
 /// Error: the last rounding 0.5, those of the step 0.26 (double 0.23), and the slope's single word
 /// and the fits 0.02 (0.15). The sum is 0.78 (0.88), and 0.91 for a subnormal float.
+#[inline(always)]
 pub fn erfc<F: Float>(x: F) -> F {
     let means = [fit::ERFC_MEAN_0, fit::ERFC_MEAN_1, fit::ERFC_MEAN_2, fit::ERFC_MEAN_3];
     let Step { erfc, slope, d, excess } = Step::to(x.abs().at_most(LAST_NODE), LAST_NODE, means);
@@ -115,7 +117,7 @@ impl<F: Float> Step<F> {
     fn to(a: F, greatest: f64, means: [PerTier<Polynomial>; 4]) -> Self {
         let (r, index) = nearest_node(a, greatest);
         let (row, d) = (fit::ERFC_NODES.row::<F>(index), a - r);
-        let excess = mean_excess(means.map(PerTier::of::<F>), r * d, d * d);
+        let excess = mean_excess(means, r * d, d * d);
         Self { erfc: DoubleWord::new(row(0), row(1)), slope: row(2), d, excess }
     }
 }
@@ -131,8 +133,8 @@ fn nearest_node<F: Float>(a: F, greatest: f64) -> (F, F::Int) {
 
 /// The mean of `e^(-2ut - zt^2)` less 1, as `u P0(u) + z (P1(u) + z (P2(u) + z P3(u)))`.
 #[inline(always)]
-fn mean_excess<F: Float>([p0, p1, p2, p3]: [Polynomial; 4], u: F, z: F) -> F {
-    let series = match p2.of::<F>().is_empty() {
+fn mean_excess<F: Float>([p0, p1, p2, p3]: [PerTier<Polynomial>; 4], u: F, z: F) -> F {
+    let series = match p2.of::<F>().of::<F>().is_empty() {
         true => p1.at(u),
         false => p3.at(u).fma(z, p2.at(u)).fma(z, p1.at(u)),
     };

@@ -53,6 +53,7 @@ gentype! {
 ///
 /// Error of a float: the last rounding 0.5, those of `r` and in the series 0.39, and the fit 0.04.
 /// The sum is 0.93.
+#[inline(always)]
 pub fn exp<F: Float>(x: F) -> F {
     let unscaled = |x: F| {
         if F::TYPE == Scalar::Double {
@@ -67,6 +68,7 @@ pub fn exp<F: Float>(x: F) -> F {
 
 /// Error of a float: the last rounding 0.5, those in the series 0.34, and the fit 0.05. The sum is
 /// 0.89.
+#[inline(always)]
 pub fn exp2<F: Float>(x: F) -> F {
     let unscaled = |x: F| {
         if F::TYPE == Scalar::Float {
@@ -81,6 +83,7 @@ pub fn exp2<F: Float>(x: F) -> F {
 /// `10^x = 2^k * e^r`, where `r = (x - k log10(2)) ln 10` is rounded only once.
 ///
 /// Error: that of [`exp`], as `r` has the same range and one rounding.
+#[inline(always)]
 pub fn exp10<F: Float>(x: F) -> F {
     let (log10_2, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());
     let unscaled = |x: F| {
@@ -98,6 +101,7 @@ pub fn exp10<F: Float>(x: F) -> F {
 
 /// Error: the last rounding 0.5, those of the higher orders 0.33 where `k` is 1 and the terms
 /// cancel, and the fit and the second word of `r` 0.06. The sum is 0.89.
+#[inline(always)]
 pub fn expm1<F: Float>(x: F) -> F {
     // Further down the result rounds to -1.
     let lowest = -(F::DIGITS + 3) as f64 * LN_2;
@@ -122,7 +126,7 @@ pub fn exponential<F: Float>(
         return m.scale_in_halves(k);
     }
     let (m, k) = unscaled(x);
-    let extreme = || {
+    let extreme = move || {
         let limit = x.lt(0.0).select(F::from(0.0), f64::INFINITY);
         x.abs().gt(out_of_range::<F>(octave)).select(limit, m.scale_in_halves(k))
     };
@@ -192,6 +196,7 @@ pub fn exp_wide<F: Float>(x: DoubleWord<F>) -> (F, F::Int) {
 }
 
 /// `e^r` with five bits to spare, normalized, and `k`.
+#[inline(always)]
 pub fn exp_wider<F: Float>(x: DoubleWord<F>) -> (DoubleWord<F>, F::Int) {
     let (r, exponent) = reduce(x);
     let DoubleWord { hi: r, lo: error } = r.normalize();

@@ -50,6 +50,7 @@ fn tiny<F: Float>() -> f64 {
 ///
 /// Error: the last rounding 0.5, and 0.14 from the single words of Stirling's series, the
 /// exponential and the sine. The sum is 0.64.
+#[inline(always)]
 pub fn tgamma<F: Float>(x: F) -> F {
     let shares = F::can(Ability::ScalarLanes);
     let a = if shares { x.abs() } else { x }.at_most(OUT_OF_RANGE.of::<F>());
@@ -107,6 +108,7 @@ fn signed_gamma<F: Float>(x: F, magnitude: F) -> F {
 /// Error: the last rounding 0.5, those of Stirling's series at 5/2 0.16, and its fit 0.01 (double
 /// 0.03). The sum is 0.67 (0.69). A negative `x` has twice those errors where the result is below 1,
 /// which makes 0.88, and below 1/2 it takes [`lgamma_near_zero`].
+#[inline(always)]
 pub fn lgamma<F: Float>(x: F) -> F {
     // The terms of Stirling's formula overflow a little before their sum does.
     let unusual = x.lt(tiny::<F>()) | x.gt(F::pow2(F::EMAX - 16));
@@ -194,6 +196,7 @@ fn sine_over_pi<F: Float>(x: F) -> DoubleWord<F> {
 }
 
 /// `x (x + 1)`.
+#[inline(always)]
 fn rising<F: Float>(x: F) -> DoubleWord<F> {
     DoubleWord::sum(x, 1.0.into()) * x
 }
@@ -209,6 +212,7 @@ fn stirling<F: Float>(y: F, log: DoubleWord<F>, inverse: F) -> DoubleWord<F> {
 }
 
 /// `log(gamma(x + 2))` for `x >= 0`.
+#[inline(always)]
 fn log_gamma_two_on<F: Float>(x: F) -> DoubleWord<F> {
     let y = DoubleWord::sum(x, 2.0.into());
     let (log, inverse) = (log_wide(reduce(y.hi)), y.hi.moderate_reciprocal());
@@ -219,6 +223,7 @@ fn log_gamma_two_on<F: Float>(x: F) -> DoubleWord<F> {
 }
 
 /// `log(gamma(x))` for a moderate, positive `x`.
+#[inline(always)]
 fn log_gamma<F: Float>(x: F) -> DoubleWord<F> {
     let (large, argument, t) = recurrence(x);
     let (log, inverse) = (log_wide(reduce(argument.hi)), argument.hi.moderate_reciprocal());
@@ -237,6 +242,7 @@ fn spec_log_gamma<F: Float>(x: F) -> F {
 
 /// Below 5/2, where `log(gamma(x))` has its zeros, it is a series in `t` around 2, less a logarithm.
 /// Stirling's formula for a large `x` takes one too. Gives which it is, its argument, and `t`.
+#[inline(always)]
 fn recurrence<F: Float>(x: F) -> (F::Mask, DoubleWord<F>, F) {
     let (two_steps, one_step, large) = (x.lt(0.5), x.lt(1.5), x.ge(2.5));
     let argument = two_steps.select(rising(x), (one_step | large).select(x, 1.0));

@@ -42,6 +42,7 @@ gentype! {
 ///
 /// Error: the last rounding 0.5, those of the tail 0.41 where `k` is 1 and the terms cancel, and
 /// the fits 0.01 (double 0.05). The sum is 0.92 (0.96).
+#[inline(always)]
 pub fn sinh<F: Float>(x: F) -> F {
     let unscaled = |a: F| {
         if F::tier() >= Tier::Precise {
@@ -61,6 +62,7 @@ pub fn sinh<F: Float>(x: F) -> F {
 ///
 /// Error: the last rounding 0.5, the sum with `b` 0.25 where `n` is 0, and the series 0.03. Elsewhere
 /// that sum has 0.13, the table 0.11 (double 0.06), and `r` and the series 0.14. So it is 0.88 (0.83).
+#[inline(always)]
 pub fn cosh<F: Float>(x: F) -> F {
     let unscaled = |x: F| {
         let (steps, r) = Eighths::reduce(x, fit::LN_2.double_word(), LOG2_E);
@@ -85,6 +87,7 @@ pub fn cosh<F: Float>(x: F) -> F {
 ///
 /// Error: the last rounding 0.5, that of `d` 0.18 where `r` is largest, those of `r` and in its
 /// series 0.22, and the fit 0.02. The sum is 0.92, and that of the series for small `x` 0.82.
+#[inline(always)]
 pub fn tanh<F: Float>(x: F) -> F {
     // Further up the result rounds to 1.
     let a = x.abs().at_most((F::DIGITS + 4) as f64 * LN_2 / 2.0);

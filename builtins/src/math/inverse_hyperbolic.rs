@@ -48,6 +48,7 @@ fn log_of_sum<F: Float>(x: F, y: DoubleWord<F>) -> F {
 ///
 /// Error: the last rounding 0.5, the logarithm's others 0.34 (double 0.44), and its fit 0.1 (0.01).
 /// The sum is 0.94 (0.95).
+#[inline(always)]
 pub fn asinh<F: Float>(x: F) -> F {
     let a = x.abs();
     let y = if F::tier() < Tier::Precise {
@@ -67,6 +68,7 @@ pub fn asinh<F: Float>(x: F) -> F {
 /// `acosh(x) = log(x + sqrt(x^2 - 1))`.
 ///
 /// Error: that of `log1p` 0.88, and that of the root's second word 0.05. The sum is 0.93.
+#[inline(always)]
 pub fn acosh<F: Float>(x: F) -> F {
     // As `d x + d`, the rest of the square is exact up to `x = 5/2`. Further up it counts for little.
     let (d, square) = (x - 1.0, x.fma(x, -1.0));
@@ -82,6 +84,7 @@ pub fn acosh<F: Float>(x: F) -> F {
 /// `atanh(x) = log(1 + 2x / (1 - x)) / 2`.
 ///
 /// Error: that of `log1p`, 0.88, as `y` has two words.
+#[inline(always)]
 pub fn atanh<F: Float>(x: F) -> F {
     let a = x.abs();
     let y = (Multiword::from(a + a) / Multiword::ordered_sum(1.0.into(), -a)).double_word();

@@ -50,33 +50,49 @@ gentype! {
 /// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.21, and
 /// the fit 0.01. The sum is 0.97. A float takes only one word of `ln 2`: the higher orders then
 /// have 0.12, and the fit and that word 0.07, so 0.94.
+#[inline(always)]
 pub fn log<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| {
-        let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
-        match F::TYPE {
-            _ if F::tier() < Tier::Precise => natural(reduced),
-            Scalar::Float => k.fma(ln_2.hi, reduced.plus_excess(f)),
-            _ => k.fma(ln_2.hi, f + reduced.plus_excess(k * ln_2.lo)),
-        }
-    })
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| {
+            let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
+            match F::TYPE {
+                _ if F::tier() < Tier::Precise => natural(reduced),
+                Scalar::Float => k.fma(ln_2.hi, reduced.plus_excess(f)),
+                _ => k.fma(ln_2.hi, f + reduced.plus_excess(k * ln_2.lo)),
+            }
+        },
+    )
 }
 
 /// Error: the last rounding 0.5, that of `log2(1 + f)` 0.25, those of its higher orders 0.16
 /// (double 0.15), and the fit 0.04 (0.01). The sum is 0.95 (0.91).
+#[inline(always)]
 pub fn log2<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| reduced.in_base(None, fit::LOG2_E, fit::LOG2_DIRECT))
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| reduced.in_base(None, fit::LOG2_E, fit::LOG2_DIRECT),
+    )
 }
 
 /// Error: the last rounding 0.5, that of `log10(1 + f)` 0.25, those of its higher orders 0.13
 /// (double 0.11), and the fit 0.04 (0.01). The sum is 0.92 (0.87).
+#[inline(always)]
 pub fn log10<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| reduced.in_base(Some(fit::LOG10_2), fit::LOG10_E, fit::LOG10_DIRECT))
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| reduced.in_base(Some(fit::LOG10_2), fit::LOG10_E, fit::LOG10_DIRECT),
+    )
 }
 
 /// It sets `f^2/2` apart, which leaves room for what `f` lacks.
 ///
 /// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.12, and
 /// the fit 0.01. The sum is 0.88.
+#[inline(always)]
 pub fn log1p<F: Float>(x: F) -> F {
     if F::can(Ability::ScalarLanes) {
         let (sum, huge) = (x + 1.0, x.ge(F::pow2(F::EMAX - 2)));
@@ -89,14 +105,14 @@ pub fn log1p<F: Float>(x: F) -> F {
 
 /// `of_reduced(x)` for a positive, finite `x`, and for the others what any logarithm gives.
 #[inline(always)]
-pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F) -> F {
+pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F + Copy) -> F {
     if F::can(Ability::ScalarLanes) {
         let lifted = (x * F::pow2(F::DIGITS), F::from(-F::DIGITS as f64));
         let (x, n) = x.lt(F::MIN_NORMAL).select(lifted, (x, 0.0.into()));
         let usual = of_reduced(reduce(x).times_pow2(n));
         return x.is_positive_normal().select(usual, special_logarithm(x));
     }
-    let unusual = || {
+    let unusual = move || {
         let special = special_logarithm(x);
         (x.gt(0.0) & x.is_finite()).select(of_reduced(reduce_any(x)), special)
     };

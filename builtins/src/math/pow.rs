@@ -49,6 +49,7 @@ gentype! {
     }
 }
 
+#[inline(always)]
 pub fn pow<F: Float>(x: F, y: F) -> F {
     if F::can(Ability::ScalarLanes) {
         let magnitude = exp_of_any(log_of_magnitude(x) * y);

@@ -15,12 +15,12 @@ pub const HUGE: PerFormat<f64> = PerFormat { float: 65536.0, double: (1_u64 << 3
 #[inline(always)]
 pub fn reduce_angle<F: Float, R: Bundle<Instance = F::Instance>>(
     x: F,
-    finish: impl Fn((DoubleWord<F>, F::Int)) -> R,
+    finish: impl Fn((DoubleWord<F>, F::Int)) -> R + Copy,
 ) -> R {
     if F::can(Ability::ScalarLanes) {
         return finish(x.gt(HUGE.of::<F>()).rarely(|| reduce_huge(x), cody_waite(x)));
     }
-    x.gt(HUGE.of::<F>()).rarely(|| finish(reduce_huge(x)), finish(cody_waite(x)))
+    x.gt(HUGE.of::<F>()).rarely(move || finish(reduce_huge(x)), finish(cody_waite(x)))
 }
 
 /// The reduction of an `x` above [`HUGE`].

@@ -1,6 +1,6 @@
 //! Remainders. They are exact, however far apart the operands are.
 
-use gentype::{Ability, Estimate, Float, Int, Mask, Value, cold, gentype, repeat};
+use gentype::{Ability, Direction, Estimate, Float, Int, Mask, Value, cold, gentype, repeat};
 
 gentype! {
     /// `x - y * trunc(x / y)`.
@@ -25,9 +25,10 @@ gentype! {
     }
 }
 
+#[inline(always)]
 pub fn fmod<F: Float>(x: F, y: F) -> F {
     let (a, b) = (x.abs(), y.abs());
-    let rest = is_long(a, b).rarely(|| cold!(long_modulus(a, b)), short_division(a, b).0);
+    let rest = is_long(a, b).rarely(move || cold!(long_modulus(a, b)), short_division(a, b).0);
     rest.flip_sign(x.to_bits())
 }
 
@@ -61,6 +62,7 @@ fn to_nearest<F: Float>((rest, quotient): (F, F::Int), b: F) -> (F, F::Int) {
 }
 
 /// Whether a short division will not do, for operands without a sign.
+#[inline(always)]
 fn is_long<F: Float>(a: F, b: F) -> F::Mask {
     // With a smaller `b`, a negative rest could be subnormal, and lost where those are flushed.
     // With a larger one, an estimate of its reciprocal could be, or a product with it overflow.
@@ -76,10 +78,15 @@ const SPARE_BITS: i64 = 4;
 /// For a quotient below `2^(DIGITS - SPARE_BITS)`. Rounded to an integer it is right or one too
 /// large, so the rest is smaller than `b` and a multiple of a ULP of an operand: exact. Only a
 /// negative one need not be, where `a` is just below `b / 2`, so the right one starts afresh.
+#[inline(always)]
 fn short_division<F: Float>(a: F, b: F) -> (F, F::Int) {
-    let (q, quotient) = match F::can(Ability::Seeds) {
-        true => a.round_product(rough_reciprocal(b)),
-        false => (a / b).round_small(),
+    let (q, quotient) = if F::can(Ability::Seeds) {
+        a.round_product(rough_reciprocal(b))
+    } else {
+        let ratio = a / b;
+        let (q, quotient) = ratio.round_small();
+        // Where the integer is not wanted, this is an instruction less.
+        (if F::can(Ability::Rounding) { ratio.integer(Direction::Nearest) } else { q }, quotient)
     };
     let rest = q.fma(-b, a);
     rest.lt(0.0).select(((q - 1.0).fma(-b, a), quotient - 1), (rest, quotient))

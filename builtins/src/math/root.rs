@@ -82,6 +82,7 @@ pub fn toward_one<F: Float>(x: F) -> (F, F) {
 
 /// Error: the last rounding 0.5, the five in a correction of at most 0.08 of the result 0.37, and
 /// the fit 0.03. The sum is 0.9.
+#[inline(always)]
 pub fn cbrt<F: Float>(x: F) -> F {
     let of_any = || {
         let (m, unit) = in_cubes(x);
@@ -118,6 +119,7 @@ pub fn moderate_cbrt<F: Float>(x: F) -> F {
     x.fma(y * y, x * (y * y) * e * fit::CBRT.at(e))
 }
 
+#[inline(always)]
 pub fn hypot<F: Float>(x: F, y: F) -> F {
     if F::tier() >= Tier::Precise {
         return precise_hypot(x, y);
@@ -143,6 +145,7 @@ pub fn hypot<F: Float>(x: F, y: F) -> F {
 ///
 /// Error: the last rounding 0.5, and that of the sum `1 / sqrt(8)`. That makes 0.86, and for a
 /// subnormal result 0.93.
+#[inline(always)]
 fn precise_hypot<F: Float>(x: F, y: F) -> F {
     let (long, short) = sides(x, y);
     let scaled = || {

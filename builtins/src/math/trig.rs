@@ -70,6 +70,7 @@ gentype! {
 }
 
 /// Below the precise tier it is another algorithm: see [`sine_of_rest`].
+#[inline(always)]
 pub fn sin<F: Float>(x: F) -> F {
     if F::tier() >= Tier::Precise {
         return sincos(x).0;
@@ -80,6 +81,7 @@ pub fn sin<F: Float>(x: F) -> F {
 }
 
 /// Likewise. That series ends a little above 1, and the cosine of zero must be 1.
+#[inline(always)]
 pub fn cos<F: Float>(x: F) -> F {
     if F::tier() >= Tier::Precise {
         return sincos(x).1;
@@ -117,8 +119,13 @@ pub fn huge_sincos<F: Float>(x: F) -> (F, F) {
 ///
 /// Error: the last rounding 0.5, and at `r = pi/4` those of `z` and in the cosine's series 0.42
 /// (double 0.44). The sum is 0.92 (0.94). The sine's fit, 0.07 (0.04), comes with less rounding.
+#[inline(always)]
 pub fn sincos<F: Float>(x: F) -> (F, F) {
-    reduce_angle(x.abs(), |reduced| sincos_reduced(reduced, x))
+    reduce_angle(
+        x.abs(),
+        #[inline(always)]
+        move |reduced| sincos_reduced(reduced, x),
+    )
 }
 
 /// From the reduced magnitude of `x`.
@@ -131,14 +138,20 @@ fn sincos_reduced<F: Float>((r, quadrant): (DoubleWord<F>, F::Int), x: F) -> (F,
     (in_quadrant(near_zero, quadrant, x), in_quadrant(near_zero, quadrant + 1, 0.0.into()))
 }
 
+#[inline(always)]
 pub fn tan<F: Float>(x: F) -> F {
-    reduce_angle(x.abs(), |(r, quadrant)| tangent(r, quadrant, x))
+    reduce_angle(
+        x.abs(),
+        #[inline(always)]
+        move |(r, quadrant)| tangent(r, quadrant, x),
+    )
 }
 
 /// One polynomial for a half turn, whose first two terms are summed in two words.
 ///
 /// Error: the last rounding 0.5, those of the tail 0.31, and the fit 0.01, so 0.82. Near underflow
 /// the second word of `pi` is lost instead, which makes 0.97 (double 0.86).
+#[inline(always)]
 pub fn sinpi<F: Float>(x: F) -> F {
     let (a, pi) = (x.abs(), fit::PI.double_word::<F>());
     let r = a - a.integer(Direction::Nearest);
@@ -159,6 +172,7 @@ pub fn sinpi<F: Float>(x: F) -> F {
 ///
 /// Error: the last rounding 0.5, and at `r = 1/4` those of `z` and in the series 0.4 (double 0.42).
 /// With the fit the sum is 0.91 (0.93).
+#[inline(always)]
 pub fn cospi<F: Float>(x: F) -> F {
     let a = within_turn(x).abs();
     let (to_zero, to_peak) = (F::from(0.5) - a, a.at_most(F::from(1.0) - a));
