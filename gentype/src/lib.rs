@@ -58,7 +58,7 @@ pub use int::Int;
 pub use mask::{Mask, repeat};
 pub use multiword::Multiword;
 #[doc(hidden)]
-pub use native::run_natively;
+pub use native::Processor;
 pub use native::{Lanes, Native};
 pub use table::{Rows, Table};
 pub use tier::{PerTier, Tier};

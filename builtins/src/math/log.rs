@@ -50,33 +50,49 @@ gentype! {
 /// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.21, and
 /// the fit 0.01. The sum is 0.97. A float takes only one word of `ln 2`: the higher orders then
 /// have 0.12, and the fit and that word 0.07, so 0.94.
+#[inline(always)]
 pub fn log<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| {
-        let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
-        match F::TYPE {
-            _ if F::tier() < Tier::Precise => natural(reduced),
-            Scalar::Float => k.fma(ln_2.hi, reduced.plus_excess(f)),
-            _ => k.fma(ln_2.hi, f + reduced.plus_excess(k * ln_2.lo)),
-        }
-    })
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| {
+            let (Reduced { k, f, .. }, ln_2) = (reduced, fit::LN_2.of::<F>());
+            match F::TYPE {
+                _ if F::tier() < Tier::Precise => natural(reduced),
+                Scalar::Float => k.fma(ln_2.hi, reduced.plus_excess(f)),
+                _ => k.fma(ln_2.hi, f + reduced.plus_excess(k * ln_2.lo)),
+            }
+        },
+    )
 }
 
 /// Error: the last rounding 0.5, that of `log2(1 + f)` 0.25, those of its higher orders 0.16
 /// (double 0.15), and the fit 0.04 (0.01). The sum is 0.95 (0.91).
+#[inline(always)]
 pub fn log2<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| reduced.in_base(None, fit::LOG2_E, fit::LOG2_DIRECT))
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| reduced.in_base(None, fit::LOG2_E, fit::LOG2_DIRECT),
+    )
 }
 
 /// Error: the last rounding 0.5, that of `log10(1 + f)` 0.25, those of its higher orders 0.13
 /// (double 0.11), and the fit 0.04 (0.01). The sum is 0.92 (0.87).
+#[inline(always)]
 pub fn log10<F: Float>(x: F) -> F {
-    logarithm(x, |reduced| reduced.in_base(Some(fit::LOG10_2), fit::LOG10_E, fit::LOG10_DIRECT))
+    logarithm(
+        x,
+        #[inline(always)]
+        |reduced| reduced.in_base(Some(fit::LOG10_2), fit::LOG10_E, fit::LOG10_DIRECT),
+    )
 }
 
 /// It sets `f^2/2` apart, which leaves room for what `f` lacks.
 ///
 /// Error: the last rounding 0.5, that of `log(1 + f)` 0.25, those of its higher orders 0.12, and
 /// the fit 0.01. The sum is 0.88.
+#[inline(always)]
 pub fn log1p<F: Float>(x: F) -> F {
     if F::can(Ability::ScalarLanes) {
         let (sum, huge) = (x + 1.0, x.ge(F::pow2(F::EMAX - 2)));
@@ -89,14 +105,14 @@ pub fn log1p<F: Float>(x: F) -> F {
 
 /// `of_reduced(x)` for a positive, finite `x`, and for the others what any logarithm gives.
 #[inline(always)]
-pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F) -> F {
+pub fn logarithm<F: Float>(x: F, of_reduced: impl Fn(Reduced<F>) -> F + Copy) -> F {
     if F::can(Ability::ScalarLanes) {
         let lifted = (x * F::pow2(F::DIGITS), F::from(-F::DIGITS as f64));
         let (x, n) = x.lt(F::MIN_NORMAL).select(lifted, (x, 0.0.into()));
         let usual = of_reduced(reduce(x).times_pow2(n));
         return x.is_positive_normal().select(usual, special_logarithm(x));
     }
-    let unusual = || {
+    let unusual = move || {
         let special = special_logarithm(x);
         (x.gt(0.0) & x.is_finite()).select(of_reduced(reduce_any(x)), special)
     };
@@ -144,16 +160,16 @@ impl<F: Float> Reduced<F> {
         self.f.moderate_quotient(self.mantissa + 1.0)
     }
 
-    /// Two factors of `scale (log(1 + f) - f + f^2/2)`. For a double that is
-    /// `scale s (f^2/2 + s^2 P(s^2))`, so the rounded quotient reaches only the third order.
+    /// Two factors of `log(1 + f) - f + f^2/2`. For a double that is
+    /// `s (f^2/2 + s^2 P(s^2))`, so the rounded quotient reaches only the third order.
     #[inline(always)]
-    fn third_order(self, scale: f64) -> (F, F) {
+    fn third_order(self) -> (F, F) {
         let f = self.f;
         if F::TYPE == Scalar::Float {
-            return (f * f * (f * scale), fit::LOG_THIRD.at(f));
+            return (f * f * f, fit::LOG_THIRD.at(f));
         }
         let s = self.ratio();
-        (s * scale, (s * s).fma(fit::LOG.by_estrin(s * s), f * 0.5 * f))
+        (s, (s * s).fma(fit::LOG.by_pairs(s * s), f * 0.5 * f))
     }
 
     /// `addend + log(1 + f) - f`, in one word.
@@ -185,8 +201,8 @@ impl<F: Float> Reduced<F> {
             f.fma(slope, f.fma((f * f).fma(rest, lost), small))
         } else {
             let (leading, (third, rest)) =
-                (DoubleWord::ordered_fma(f, f * 0.5, -f), self.third_order(hi));
-            leading.hi.fma(hi, third.fma(rest, leading.lo.fma(hi, leading.hi.fma(lo, small))))
+                (DoubleWord::ordered_fma(f, f * 0.5, -f), self.third_order());
+            leading.hi.fma(hi, third.fma(rest, leading.lo).fma(hi, leading.hi.fma(lo, small)))
         };
         k.fma(of_2.map_or(1.0, |words| words.hi), part)
     }
@@ -239,7 +255,7 @@ fn natural_plus<F: Float>(reduced: Reduced<F>, small: Option<F>) -> F {
             |small| leading + reduced.plus_excess(small),
         );
     }
-    let ((third, series), small) = (reduced.third_order(1.0), small.unwrap_or((-0.0).into()));
+    let ((third, series), small) = (reduced.third_order(), small.unwrap_or((-0.0).into()));
     k.fma(ln_2.hi, f + (f * 0.5).fma(-f, third.fma(series, k.fma(ln_2.lo, small))))
 }
 
@@ -279,7 +295,8 @@ fn reduce_one_plus<F: Float>(x: DoubleWord<F>) -> (Reduced<F>, F) {
     (Reduced { f, ..reduce(sum) }, lost.fma(f.fma(f, -f), lost))
 }
 
-/// The natural logarithm with a dozen bits to spare, as a power needs it.
+/// The natural logarithm with a dozen bits to spare, for the gamma functions and others whose
+/// terms cancel.
 ///
 /// With `t = f / (1 + f/2)`, `log(1 + f) = 2 atanh(t/2) = t + t^3 (1/12 + t^2 P(t^2))`.
 #[inline(always)]
@@ -302,4 +319,14 @@ pub fn log_wide<F: Float>(Reduced { k, f, mantissa }: Reduced<F>) -> DoubleWord<
     let hi = k.fma(ln_2.hi, mantissa.hi);
     let lost = k.fma(ln_2.hi, -hi) + mantissa.hi;
     DoubleWord::new(hi, lost + (mantissa.lo + k.fma(ln_2.lo, correction)))
+}
+
+/// [`log_wide`] of `|x|`, where zero gives minus infinity.
+pub fn log_of_any<F: Float>(x: F) -> DoubleWord<F> {
+    or_special(x, log_wide(reduce_any(x)))
+}
+
+/// The logarithm of `|x|`, from that which is `usual` for a finite one that is not zero.
+pub fn or_special<F: Float>(x: F, usual: DoubleWord<F>) -> DoubleWord<F> {
+    x.is_finite_nonzero().select(usual, x.eq(0.0).select(F::from(f64::NEG_INFINITY), x.abs()))
 }

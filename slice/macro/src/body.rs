@@ -21,6 +21,8 @@ pub struct Printer {
     bits: u32,
     /// The sides of each `<` of floats in the current function, by its result.
     comparisons: HashMap<u32, [String; 2]>,
+    /// What starts each rare path of the current function.
+    escape: &'static str,
 }
 
 /// The size of the words for an `entry`.
@@ -60,16 +62,17 @@ impl Printer {
     /// The implementation of `Kernel` for a variant.
     fn kernel(&mut self, overload: &Overload, function: &Function) -> String {
         let (name, variant) = (overload.builtin.name, overload.variant);
-        let body = self.function(function);
+        let body = self.function(function, "if const { V::IS_GROUP } { return false }");
         let sizes = |types: &[Scalar]| list(types.iter().map(|scalar| scalar.bytes()));
         format!(
             "impl Kernel<{}> for {name} {{
                 type Word = u{};
                 const INPUTS: &[usize] = &[{}];
                 const RESULTS: &[usize] = &[{}];
-                #[inline(always)] fn run<V: Register>(inputs: &[V], results: &mut [V]) {{
+                #[inline(always)] fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool {{
                     let &{} = inputs else {{ unreachable!() }};
                     results.copy_from_slice(&{{ {body} }});
+                    true
                 }}
             }}",
             in_rust(variant.element),
@@ -84,8 +87,8 @@ impl Printer {
         String::from_iter(self.tables.into_values()) + &self.functions
     }
 
-    fn function(&mut self, function: &Function) -> String {
-        self.comparisons.clear();
+    fn function(&mut self, function: &Function, escape: &'static str) -> String {
+        (self.comparisons, self.escape) = (HashMap::new(), escape);
         self.block(&function.body)
     }
 
@@ -117,9 +120,10 @@ impl Printer {
                 )
             }
             Statement::IfAny { results, mask, taken, otherwise, .. } => format!(
-                "let {} = if V::any({}) {{ seldom(); {} }} else {{ {} }};",
+                "let {} = if V::any({}) {{ seldom(); {} {} }} else {{ {} }};",
                 pattern(results),
                 value(*mask),
+                { self.escape },
                 self.block(taken),
                 array(otherwise)
             ),
@@ -156,7 +160,7 @@ impl Printer {
     }
 
     fn shared(&mut self, function: &Function) -> String {
-        let body = self.function(function);
+        let body = self.function(function, "");
         format!(
             "#[inline(always)] fn {}_in_{}<V: Register>({}: [V; {}]) -> [V; {}] {{
                 unsafe {{ V::apart(#[inline(always)] move || {{ {body} }}) }}

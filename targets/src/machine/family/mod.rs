@@ -9,7 +9,7 @@ mod powerpc64le;
 mod riscv64;
 mod spir;
 mod windows;
-mod x86_64;
+pub mod x86_64;
 
 use std::fmt;
 

@@ -85,7 +85,7 @@ static LIBM: Platform = Platform {
 };
 
 /// Whether it has `feature`, which is AVX-512 or at most AVX, or one that implies that.
-fn reaches(machine: &Machine, feature: &str) -> bool {
+pub fn reaches(machine: &Machine, feature: &str) -> bool {
     const LADDER: [&str; 5] = ["sse4.1", "sse4.2", "avx", "avx2", "avx512f"];
     let beside: &[_] = match feature {
         "avx512f" => &["avx512bw", "avx512cd", "avx512dq", "avx512vl"],

@@ -1,8 +1,9 @@
 //! Reading a column of a table, at a row of its own for each lane.
 
-use gentype::Rows;
 use gentype::record::Operand;
+use gentype::{Rows, Table};
 
+use super::operation::Step;
 use super::syntax::Typed;
 use super::ty::Ty;
 use super::writer::Writer;
@@ -19,6 +20,12 @@ pub fn row_and_table(rows: &Rows) -> (Ty, Ty) {
 
 impl Writer<'_, '_> {
     pub(super) fn lookup(&mut self, rows: &Rows, index: Operand, column: usize) -> Typed {
+        if rows.entries.len() == Table::SHORT && index.ty().lanes > 1 {
+            let words = Vec::from_iter(rows.entries.iter().map(|row| row[column]));
+            if let Some(found) = self.spelled(Step::Permute(&words, index)) {
+                return found;
+            }
+        }
         let (lanes, words) = (index.ty().lanes as usize, SPAN / rows.scalar.bytes());
         let (first, at) = (column / words * words, self.operand(index));
         let has_span = first + words <= rows.entries[0].len() && lanes.is_multiple_of(words);
@@ -45,6 +52,23 @@ impl Writer<'_, '_> {
             parts = self.merged(&parts, (0..lanes).map(source));
         }
         parts.remove(0)
+    }
+
+    /// `compute` on each `count` lanes of `x`, which repeats if it has fewer.
+    pub fn in_parts(
+        &mut self,
+        x: Operand,
+        count: u32,
+        mut compute: impl FnMut(&mut Self, Typed) -> Typed,
+    ) -> Typed {
+        let ty = x.ty();
+        let parts = Vec::from_iter((0..ty.lanes).step_by(count as usize).map(|first| {
+            let part =
+                self.shuffle(&self.operand(x), (first..first + count).map(|at| at % ty.lanes));
+            let computed = compute(self, part);
+            self.cast("bitcast", computed, Ty::from(ty.scalar).times(count))
+        }));
+        self.gather(ty.lanes, |writer, at| writer.lane(&parts[(at / count) as usize], at % count))
     }
 
     /// So many words of a `row`, from a `column` on.

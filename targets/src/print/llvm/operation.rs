@@ -14,6 +14,8 @@ pub enum Step<'a> {
     Apply(Op, &'a [Operand], Type),
     /// The lanes of a vector at some indices.
     Pick(Operand, Operand),
+    /// The words of a column of a short table, at the rows of an index.
+    Permute(&'a [u64], Operand),
     /// Whether any lane of a mask is set.
     Any(&'a Typed),
     /// A value as it is, but hidden from the back end.

@@ -46,6 +46,12 @@ impl Typed {
         let lane = self.to_string();
         Self::new(self.ty.times(lanes), format!("<{}>", list((0..lanes).map(|_| &lane))))
     }
+
+    /// The constant vector with these bits in its `lanes`.
+    pub fn vector(scalar: Scalar, lanes: impl Iterator<Item = u64>) -> Self {
+        let lanes = Vec::from_iter(lanes.map(|bits| Self::constant(Type::new(scalar, 1), bits)));
+        Self::new(Type::new(scalar, lanes.len() as u32), format!("<{}>", list(lanes)))
+    }
 }
 
 impl fmt::Display for Typed {

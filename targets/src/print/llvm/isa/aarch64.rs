@@ -1,5 +1,6 @@
 //! AArch64's own instructions.
 
+use gentype::Scalar;
 use gentype::record::{Operand, Type};
 
 use super::{Step, Ty, Typed, Writer};
@@ -8,6 +9,10 @@ pub fn spell(writer: &mut Writer, step: Step) -> Option<Typed> {
     match step {
         Step::Pick(table, index) if is_bytes(table.ty()) && is_bytes(index.ty()) => {
             Some(look_up_bytes(writer, table, index))
+        }
+        // Two loads of longs are as fast as a `tbl` of four registers.
+        Step::Permute(words, index) if index.ty().scalar == Scalar::Int => {
+            Some(writer.in_parts(index, 4, |writer, part| permute(writer, words, &part)))
         }
         _ => None,
     }
@@ -27,6 +32,18 @@ fn look_up_bytes(writer: &mut Writer, table: Operand, index: Operand) -> Typed {
     let name = format!("aarch64.neon.tbl1.{}", index.ty.suffix());
     let found = writer.intrinsic(&name, &index.ty, &[table, index.clone()]);
     writer.shuffle(&found, 0..lanes)
+}
+
+/// `tbl` on the bytes of eight ints, for four of them.
+fn permute(writer: &mut Writer, words: &[u64], index: &Typed) -> Typed {
+    let (ints, bytes) =
+        (|bits| Typed::constant(Type::new(Scalar::Int, 4), bits), Type::new(Scalar::UChar, 16));
+    let first = writer.binary("mul", index, &ints(0x0404_0404));
+    let places = writer.binary("add", &first, &ints(0x0302_0100));
+    let [lower, upper] =
+        [0, 4].map(|at| Typed::vector(Scalar::Int, words[at..at + 4].iter().copied()));
+    let arguments = [lower, upper, places].map(|part| writer.cast("bitcast", part, bytes));
+    writer.intrinsic("aarch64.neon.tbl2.v16i8", bytes, &arguments)
 }
 
 /// FPCR, and above it FPSR.
