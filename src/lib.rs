@@ -33,7 +33,7 @@ pub mod exec;
 mod install;
 
 pub use builtins::{
-    bfloat16, common, convert, exact, extra, geometric, integer, intrinsic, math, relational,
+    bfloat16, common, convert, exact, extra, geometric, integer, intrinsic, math, real, relational,
 };
 #[cfg(feature = "device")]
 pub use check::device;

@@ -40,6 +40,7 @@ pub mod integer;
 pub mod intrinsic;
 pub mod math;
 mod memory;
+pub mod real;
 pub mod relational;
 #[cfg(feature = "runtime")]
 #[doc(hidden)]

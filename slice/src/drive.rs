@@ -2,13 +2,16 @@
 
 use core::ops::Range;
 
+use builtins::real::Real;
+use gentype::{Scalar, f16};
+
 use crate::register::{self, Group, Register, Word};
 
 /// A builtin for the element type `T`.
 #[diagnostic::on_unimplemented(message = "this builtin has no overload for `{T}`")]
 pub trait Kernel<T> {
-    /// What holds a lane of any of its values.
-    type Word: Word;
+    /// Whether a lane takes a word of 64 bits, and not one of 32.
+    const IS_WIDE: bool;
     /// The size in bytes of an element of each input.
     const INPUTS: &[usize];
     /// The same for the results.
@@ -16,6 +19,56 @@ pub trait Kernel<T> {
 
     /// Computes a register of each result. Only for a [`Group`] it may give up, and say `false`.
     fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool;
+}
+
+/// A builtin that has every format, for whichever a [`Real`] is.
+pub struct AnyFormat<K>(K);
+
+macro_rules! in_format {
+    ($($item:tt)+) => {
+        if const { matches!(T::TYPE.expect("the elements of a slice are numbers"), Scalar::Half) } {
+            <K as Kernel<f16>>::$($item)+
+        } else if const { matches!(T::TYPE, Some(Scalar::Float)) } {
+            <K as Kernel<f32>>::$($item)+
+        } else {
+            <K as Kernel<f64>>::$($item)+
+        }
+    };
+}
+
+impl<T: Real, K: Kernel<f16> + Kernel<f32> + Kernel<f64>> Kernel<T> for AnyFormat<K> {
+    const IS_WIDE: bool = in_format!(IS_WIDE);
+    const INPUTS: &[usize] = in_format!(INPUTS);
+    const RESULTS: &[usize] = in_format!(RESULTS);
+
+    #[inline(always)]
+    fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool {
+        in_format!(run(inputs, results))
+    }
+}
+
+/// The elements that are computed at once.
+pub const MOST_LANES: usize = 64;
+
+/// Where the elements of an input are.
+#[derive(Clone, Copy)]
+pub struct Input {
+    first: *const u8,
+    /// The bits of an offset that count.
+    mask: usize,
+}
+
+impl Input {
+    #[inline(always)]
+    pub fn each<T>(first: *const T) -> Self {
+        Self { first: first.cast(), mask: usize::MAX }
+    }
+
+    /// For the same `copies` at every offset.
+    #[inline(always)]
+    pub fn same<T>(copies: &[T; MOST_LANES]) -> Self {
+        Self { first: copies.as_ptr().cast(), mask: 0 }
+    }
 }
 
 /// The widest that the functions use on this CPU: `AVX-512`, `AVX2`, `NEON` or `scalar`.
@@ -37,7 +90,23 @@ pub fn instruction_set() -> &'static str {
 /// Each pointer leads to that many elements of its type. A result overlaps nothing, or is an input.
 #[inline(always)]
 pub unsafe fn run<K: Kernel<T>, T, const I: usize, const R: usize>(
-    inputs: [*const u8; I],
+    inputs: [Input; I],
+    results: [*mut u8; R],
+    count: usize,
+) {
+    // SAFETY: the caller vouches for them.
+    unsafe {
+        if const { K::IS_WIDE } {
+            in_words::<u64, K, T, I, R>(inputs, results, count);
+        } else {
+            in_words::<u32, K, T, I, R>(inputs, results, count);
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn in_words<W: Word, K: Kernel<T>, T, const I: usize, const R: usize>(
+    inputs: [Input; I],
     results: [*mut u8; R],
     count: usize,
 ) {
@@ -49,14 +118,14 @@ pub unsafe fn run<K: Kernel<T>, T, const I: usize, const R: usize>(
             if has_avx512() {
                 // Four registers of each of two inputs would leave too few for the rest.
                 return match const { I == 1 } {
-                    true => in_registers::<Avx512<K::Word>, K, T, I, R, 4>(inputs, results, count),
-                    false => in_registers::<Avx512<K::Word>, K, T, I, R, 3>(inputs, results, count),
+                    true => in_registers::<Avx512<W>, K, T, I, R, 4>(inputs, results, count),
+                    false => in_registers::<Avx512<W>, K, T, I, R, 3>(inputs, results, count),
                 };
             } else if has_avx2() {
-                return in_registers::<Avx2<K::Word>, K, T, I, R, 3>(inputs, results, count);
+                return in_registers::<Avx2<W>, K, T, I, R, 3>(inputs, results, count);
             }
         }
-        in_registers::<register::Baseline<K::Word>, K, T, I, R, 1>(inputs, results, count);
+        in_registers::<register::Baseline<W>, K, T, I, R, 1>(inputs, results, count);
     }
 }
 
@@ -70,13 +139,14 @@ unsafe fn in_registers<
     const R: usize,
     const N: usize,
 >(
-    inputs: [*const u8; I],
+    inputs: [Input; I],
     results: [*mut u8; R],
     count: usize,
 ) {
     /// So many groups go register by register after one that gave up, as rare inputs come in runs.
     const PAUSE: usize = 8;
     let (mut done, group) = (0, N * V::LANES);
+    const { assert!(N * V::LANES <= MOST_LANES) };
     // SAFETY: each part is within the `count`.
     unsafe {
         while done < count {
@@ -95,7 +165,7 @@ unsafe fn in_registers<
 /// Says how far it came: to the last whole group, or to one with a rare input.
 #[inline(always)]
 unsafe fn in_groups<G: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
-    inputs: [*const u8; I],
+    inputs: [Input; I],
     results: [*mut u8; R],
     Range { mut start, end }: Range<usize>,
 ) -> usize {
@@ -116,8 +186,8 @@ unsafe fn in_groups<G: Register, K: Kernel<T>, T, const I: usize, const R: usize
 }
 
 #[inline(always)]
-unsafe fn one_by_one<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
-    inputs: [*const u8; I],
+pub unsafe fn one_by_one<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
+    inputs: [Input; I],
     results: [*mut u8; R],
     Range { mut start, end }: Range<usize>,
 ) {
@@ -139,7 +209,7 @@ unsafe fn one_by_one<V: Register, K: Kernel<T>, T, const I: usize, const R: usiz
 /// input before it writes those of a result, and writes nothing if the kernel gives up.
 #[inline(always)]
 unsafe fn step<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
-    inputs: [*const u8; I],
+    inputs: [Input; I],
     results: [*mut u8; R],
     start: usize,
     left: usize,
@@ -148,22 +218,16 @@ unsafe fn step<V: Register, K: Kernel<T>, T, const I: usize, const R: usize>(
     // SAFETY: the caller has those elements.
     unsafe {
         for at in 0..I {
-            let (size, first) = (K::INPUTS[at], inputs[at].add(start * K::INPUTS[at]));
-            given[at] = if left < V::LANES {
-                V::load_some(first, size, left)
-            } else {
-                V::load(first, size)
-            };
+            let (Input { first, mask }, size) = (inputs[at], K::INPUTS[at]);
+            let offset = if I > 1 { (start * size) & mask } else { start * size };
+            given[at] = V::load_up_to(first.add(offset), size, left);
         }
         if !K::run(&given, &mut computed) {
             return false;
         }
         for at in 0..R {
-            let (size, first) = (K::RESULTS[at], results[at].add(start * K::RESULTS[at]));
-            match left < V::LANES {
-                true => computed[at].store_some(first, size, left),
-                false => computed[at].store(first, size),
-            }
+            let size = K::RESULTS[at];
+            computed[at].store_up_to(results[at].add(start * size), size, left);
         }
     }
     true

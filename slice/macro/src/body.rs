@@ -6,11 +6,11 @@
 use std::collections::{BTreeMap, HashMap};
 
 use gentype::record::{Block, Function, Operand, Statement, Variable};
-use gentype::{Op, Rows, Scalar};
+use gentype::{Op, Rows, Scalar, Tier};
 use targets::Overload;
 use targets::module::{Body, Module};
 
-use crate::{in_rust, list};
+use crate::{in_rust, list, marker};
 
 #[derive(Default)]
 pub struct Printer {
@@ -46,7 +46,7 @@ pub fn word_bits(module: &Module, entry: &Body) -> u32 {
 
 impl Printer {
     /// Adds a `module` whose words have so many `bits`, and whose entries are those of `overloads`.
-    pub fn print(&mut self, module: &Module, bits: u32, overloads: &[Overload]) {
+    pub fn print(&mut self, module: &Module, bits: u32, overloads: &[(Overload, Tier)]) {
         self.bits = bits;
         let mut text =
             String::from_iter(module.shared.iter().map(|body| self.shared(&body.function)));
@@ -60,13 +60,13 @@ impl Printer {
     }
 
     /// The implementation of `Kernel` for a variant.
-    fn kernel(&mut self, overload: &Overload, function: &Function) -> String {
-        let (name, variant) = (overload.builtin.name, overload.variant);
+    fn kernel(&mut self, &(overload, tier): &(Overload, Tier), function: &Function) -> String {
+        let (name, variant) = (marker(overload.builtin, tier), overload.variant);
         let body = self.function(function, "if const { V::IS_GROUP } { return false }");
         let sizes = |types: &[Scalar]| list(types.iter().map(|scalar| scalar.bytes()));
         format!(
             "impl Kernel<{}> for {name} {{
-                type Word = u{};
+                const IS_WIDE: bool = {};
                 const INPUTS: &[usize] = &[{}];
                 const RESULTS: &[usize] = &[{}];
                 #[inline(always)] fn run<V: Register>(inputs: &[V], results: &mut [V]) -> bool {{
@@ -76,7 +76,7 @@ impl Printer {
                 }}
             }}",
             in_rust(variant.element),
-            self.bits,
+            self.bits == 64,
             sizes(variant.inputs),
             sizes(variant.results),
             pattern(&function.parameters)

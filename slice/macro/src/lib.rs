@@ -7,6 +7,7 @@
 mod body;
 mod signature;
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use builtins::Section;
@@ -16,28 +17,50 @@ use proc_macro::TokenStream;
 use targets::Overload;
 use targets::module::{Builder, Module, Profile};
 
-/// Defines the modules `kernels`, `separate`, `in_place` and `array`, each with an item for each builtin.
+/// Defines the module `kernels`, one for the functions of each tier, and `Real` for `Lanes`.
 #[proc_macro]
 pub fn functions(_: TokenStream) -> TokenStream {
     let builtins =
         Vec::from_iter([Section::Math, Section::Extra].into_iter().flat_map(Section::builtins));
-    let markers = String::from_iter(builtins.iter().map(|one| format!("pub struct {};", one.name)));
-    let kernels = kernels(&builtins);
-    let [separate, in_place, array] = [signature::separate, signature::in_place, signature::array]
-        .map(|form| builtins.iter().map(|&builtin| form(builtin)).collect::<String>());
+    let markers = builtins.iter().flat_map(|one| TIERS.map(|tier| marker(one, tier)));
+    let markers = BTreeSet::from_iter(markers.map(|name| format!("pub struct {name};")));
+    let (markers, kernels) = (String::from_iter(markers), kernels(&builtins));
+    let [precise, spec] = TIERS.map(|tier| {
+        let [separate, in_place, array] =
+            [signature::separate, signature::in_place, signature::array]
+                .map(|form| String::from_iter(builtins.iter().map(|&builtin| form(builtin, tier))));
+        let imports = "#[allow(unused)] use {
+            crate::{Argument, UnequalLengths, drive::*, kernels, real::Real},
+            core::mem::{MaybeUninit, zeroed}, gentype::Element,
+        };";
+        format!(
+            "{imports} {separate}
+            /// The functions that write their result over their first argument of its type.
+            pub mod in_place {{ {imports} {in_place} }}
+            /// The functions on arrays. A formula of several is faster with [`map!`](crate::map).
+            pub mod array {{ {imports} {array} }}"
+        )
+    });
+    let methods = String::from_iter(builtins.iter().map(|builtin| signature::of_lanes(builtin)));
     let text = format!(
         "#[allow(non_camel_case_types, unused, clippy::all)] mod kernels {{
             use gentype::{{Direction::*, Op, Scalar::{{self, *}}, f16}};
             use crate::{{drive::Kernel, register::{{Register, on_one_lane, seldom}}}};
             {markers}{kernels}
         }}
-        mod separate {{ use super::*; {separate} }}
-        /// The functions that write their result over their first argument of its type.
-        pub mod in_place {{ use super::*; {in_place} }}
-        /// The functions on arrays, for use inside a loop.
-        pub mod array {{ use super::*; {array} }}"
+        mod precise {{ {precise} }}
+        /// The same functions in the spec tier, which is within OpenCL's limits and faster.
+        pub mod spec {{ {spec} }}
+        real_lanes! {{ {methods} }}"
     );
     text.parse().expect("the printer writes Rust")
+}
+
+const TIERS: [Tier; 2] = [Tier::Precise, Tier::Spec];
+
+/// The type that stands for a builtin in a tier.
+fn marker(builtin: &Builtin, tier: Tier) -> String {
+    format!("{}{}", builtin.name, if builtin.tiered { tier.suffix() } else { "" })
 }
 
 /// The implementation of `Kernel` for each builtin and type, and what those need.
@@ -52,15 +75,16 @@ fn kernels(builtins: &[&'static Builtin]) -> String {
         _ => false,
     };
     let profile = Profile::new(Tier::Precise, Rc::new(can));
-    // Any number of lanes but one gives the same statements.
-    let vector =
-        |builtin, variant| Overload { lanes: 4, ..Overload::of_variant(builtin, variant)[0] };
-    let overloads = builtins
-        .iter()
-        .flat_map(|&one| one.variants.iter().map(move |variant| vector(one, variant)));
-    let mut builder = Builder::new(profile.clone());
-    let entries =
-        Vec::from_iter(overloads.map(|overload| (overload, builder.overload(overload, &[]))));
+    let (mut builder, mut entries) = (Builder::new(profile.clone()), Vec::new());
+    for &builtin in builtins {
+        for tier in TIERS.into_iter().filter(|&tier| tier == Tier::Precise || builtin.tiered) {
+            for variant in builtin.variants {
+                // Any number of lanes but one gives the same statements.
+                let overload = Overload { lanes: 4, ..Overload::of_variant(builtin, variant)[0] };
+                entries.push(((overload, tier), builder.overload_in(tier, overload, &[])));
+            }
+        }
+    }
     let module = builder.finish();
 
     let mut printer = body::Printer::default();

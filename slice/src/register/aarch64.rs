@@ -12,6 +12,7 @@ pub struct Neon<W>(uint32x4_t, PhantomData<W>);
 // SAFETY: it is a vector of words.
 unsafe impl<W: Word> Register for Neon<W> {
     type Word = W;
+    type Single<Other: Word> = Neon<Other>;
 
     #[inline(always)]
     fn any(mask: Self) -> bool {

@@ -8,7 +8,7 @@ use super::{Register, Word};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Group<V, const N: usize>([V; N]);
+pub struct Group<V, const N: usize>(pub(crate) [V; N]);
 
 /// The group whose member `at` is `value`. A closure here might not be inlined.
 macro_rules! each {
@@ -36,6 +36,7 @@ macro_rules! by_members {
 // SAFETY: it is an array of arrays of words.
 unsafe impl<V: Register, const N: usize> Register for Group<V, N> {
     type Word = V::Word;
+    type Single<W: Word> = V::Single<W>;
     const IS_GROUP: bool = true;
 
     #[inline(always)]

@@ -56,12 +56,12 @@ pub trait Word: Element + Into<u64> {
     const SIGNED: Scalar = Self::TYPE.signed();
 }
 
-impl Word for u32 {}
-impl Word for u64 {}
+impl<W: Element + Into<u64>> Word for W {}
 
 // SAFETY: it is one word.
 unsafe impl<W: Word> Register for W {
     type Word = W;
+    type Single<Other: Word> = Other;
 }
 
 /// Marks the path that calls it.
@@ -85,6 +85,8 @@ macro_rules! by_lanes {
 /// It is laid out as an array of its words. Its operations are for use [`within`](Self::within) it.
 pub unsafe trait Register: Copy {
     type Word: Word;
+    /// One register of its instruction set, with any words.
+    type Single<W: Word>: Register;
     const LANES: usize = size_of::<Self>() / size_of::<Self::Word>();
     /// Whether this is a [`Group`].
     const IS_GROUP: bool = false;
@@ -176,6 +178,32 @@ pub unsafe trait Register: Copy {
     unsafe fn store_some(self, elements: *mut u8, size: usize, count: usize) {
         // SAFETY: the caller has room for them.
         unsafe { store_lanes(self, elements, size, count) }
+    }
+
+    /// Reads as many of the elements that are `left` as it can.
+    #[inline(always)]
+    unsafe fn load_up_to(elements: *const u8, size: usize, left: usize) -> Self {
+        // SAFETY: the caller has that many, and at least one.
+        unsafe {
+            if left < Self::LANES {
+                Self::load_some(elements, size, left)
+            } else {
+                Self::load(elements, size)
+            }
+        }
+    }
+
+    /// Writes so many.
+    #[inline(always)]
+    unsafe fn store_up_to(self, elements: *mut u8, size: usize, left: usize) {
+        // SAFETY: the caller has room for them.
+        unsafe {
+            if left < Self::LANES {
+                self.store_some(elements, size, left)
+            } else {
+                self.store(elements, size)
+            }
+        }
     }
 
     /// The entry in a `column` of each lane's row, which must be in the table.

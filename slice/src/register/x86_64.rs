@@ -66,6 +66,7 @@ macro_rules! with_features {
                 match &mut members[..] {
                     [a, b, c] => touch!($class: a b c),
                     [a, b, c, d] => touch!($class: a b c d),
+                    [a, b, c, d, e, f] => touch!($class: a b c d e f),
                     _ => {}
                 }
             }
@@ -107,6 +108,7 @@ pub struct Avx2<W>(__m256i, PhantomData<W>);
 // SAFETY: it is a vector of words.
 unsafe impl<W: Word> Register for Avx2<W> {
     type Word = W;
+    type Single<Other: Word> = Avx2<Other>;
 
     with_features!("avx2,fma,f16c", ymm_reg);
 
@@ -238,6 +240,7 @@ pub struct Avx512<W>(__m512i, PhantomData<W>);
 // SAFETY: it is a vector of words.
 unsafe impl<W: Word> Register for Avx512<W> {
     type Word = W;
+    type Single<Other: Word> = Avx512<Other>;
 
     with_features!("avx512f,avx512dq", zmm_reg);
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use gentype::record::routine::{Arguments, Routine};
 use gentype::record::{Abilities, Formal, Operand, Recorder, Type};
-use gentype::{Ability, Parameter, Scalar, Shape};
+use gentype::{Ability, Parameter, Scalar, Shape, Tier};
 
 use super::{Body, Module, Profile, Role};
 use crate::overload::Overload;
@@ -28,12 +28,19 @@ impl Builder {
     /// The body of `overload` in the profile's tier, which does without the `withheld` abilities. If
     /// its vectors are not legal and it works lane by lane, that is the body of the scalar overload.
     pub fn overload(&mut self, overload: Overload, withheld: &[Ability]) -> usize {
-        let mut overload = overload.at(self.profile.tier);
+        self.overload_in(self.profile.tier, overload, withheld)
+    }
+
+    /// The body of `overload` in another `tier`, for a module that has several.
+    pub fn overload_in(&mut self, tier: Tier, overload: Overload, withheld: &[Ability]) -> usize {
+        let mut overload = overload.at(tier);
         let ty = Type::new(overload.element(), overload.lanes);
         if overload.builtin.is_lane_wise() && !self.profile.allows(ty) {
             overload = overload.scalar();
         }
         let (name, inputs) = signature(&overload);
+        let name =
+            if tier == self.profile.tier { name } else { format!("{name}_in_{}", tier.name()) };
         if let Some(&place) = self.places.get(&name) {
             return place;
         }

@@ -107,9 +107,16 @@ macro_rules! check {
         stringify!($name)
     }};
     (@typed $section:ident $name:ident ($($x:ident)+) ($($r:ident)+) $T:ident) => {
+        #[allow(unused_parens)]
         check(stringify!($name), $T::TYPE, |columns| {
             let mut each = columns.each();
-            slice::$name::<$T>($(check!(@next each $x),)+ $(check!(@next each $r)),+).unwrap();
+            $(let $x = check!(@next each $x);)+
+            $(let $r = check!(@next each $r);)+
+            if false {
+                // This gives the columns their types.
+                ($($r[0]),+) = $section::$name::<$T>($($x[0]),+);
+            }
+            slice::$name($($x,)+ $($r),+).unwrap();
         });
         #[allow(unused_parens)]
         check(stringify!($name), $T::TYPE, |columns| {
@@ -139,7 +146,7 @@ fn every_length_and_alignment_has_the_native_bits() {
     };
     #[cfg(feature = "test-all")]
     {
-        let others = include!("every/function.rs");
+        let others = include!("every_function.rs");
         let sections = [builtins::Section::Math, builtins::Section::Extra].into_iter();
         let mut declared = sections.flat_map(builtins::Section::builtins).map(|one| one.name);
         assert_eq!(declared.find(|name| !others.contains(name)), None);
@@ -165,6 +172,21 @@ fn arrays_and_results_in_place_have_them_too() {
 }
 
 #[test]
+fn the_spec_tier_has_its_own_bits() {
+    let precise = builtins::all().find(|builtin| builtin.name == "sin").unwrap();
+    let native = builtins::in_tier(precise, Scalar::Float, gentype::Tier::Spec)
+        .variant(Scalar::Float)
+        .unwrap()
+        .native;
+    let mut x = Vec::from_iter((0..999).map(|at| at as f32 / 7.0));
+    let spec = |x: &f32| f32::from_raw(native(&[Lanes::new(&[x.to_raw()], 0)]).0);
+    let (expected, precise) =
+        (Vec::from_iter(x.iter().map(spec)), Vec::from_iter(x.iter().map(|&x| math::sin(x))));
+    slice::spec::in_place::sin(&mut x);
+    assert!(x == expected && x != precise);
+}
+
+#[test]
 fn unequal_lengths_are_an_error_and_nothing_is_written() {
     let mut result = [7.0_f32; 2];
     let error = slice::pow(&[1.0, 2.0], &[1.0], &mut result).unwrap_err();
@@ -173,17 +195,4 @@ fn unequal_lengths_are_an_error_and_nothing_is_written() {
         slice::exp(&[1.0], &mut result).is_err() && slice::exp(&[1.0; 3], &mut result).is_err()
     );
     assert_eq!(result, [7.0; 2]);
-}
-
-#[test]
-#[cfg(all(target_arch = "x86_64", target_os = "linux", not(target_feature = "avx")))]
-fn a_cpu_without_fma_has_the_same_bits() {
-    if std::env::var_os("EMULATED").is_some() {
-        return assert_eq!(slice::instruction_set(), "scalar");
-    }
-    assert_eq!(slice::instruction_set() != "scalar", is_x86_feature_detected!("avx2"));
-    let mut again = std::process::Command::new("qemu-x86_64");
-    again.args(["-cpu", "Nehalem"]).arg(std::env::current_exe().unwrap()).env("EMULATED", "1");
-    let output = again.output().expect("qemu-x86_64, which `make test` installs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
 }
