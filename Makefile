@@ -120,7 +120,7 @@ bench-host:
 	@bash scripts/peers.sh bench
 	cargo build --release --manifest-path benches/host/rust/Cargo.toml --target-dir target/entrants
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench host -- target/entrants/release/libentrants.so >target/host-table.md
-	mv target/host-table.md docs/
+	mv target/host-table.md docs/figures/
 
 # Runs the math tests of CPython, NumPy and SciPy with the math library under LD_PRELOAD.
 .PHONY: test-preload
@@ -134,7 +134,7 @@ bench-model:
 	@bash scripts/setup.sh test
 	@bash scripts/peers.sh bench
 	cargo bench --locked --bench model >target/model-table.md
-	mv target/model-table.md docs/
+	mv target/model-table.md docs/figures/
 
 # Rewrites the tables and the chart of speed.
 figures:
@@ -143,7 +143,7 @@ figures:
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench speed >target/speed-table.md
 	cargo bench --locked --bench vendor >target/vendor-table.md
 	cargo bench --locked --bench pocl >target/pocl-table.md
-	mv target/{speed,vendor,pocl}-table.md target/tmp/speed.svg docs/
+	mv target/{speed,vendor,pocl}-table.md target/tmp/speed.svg docs/figures/
 
 # Rewrites the tables of errors. It takes over an hour, and goes on where it was stopped.
 # Screening is much faster with this CPU's own instructions.
@@ -154,7 +154,7 @@ accuracy:
 	$(OXCLC) verify math extra common geometric $(SWEEP) >target/accuracy-table.md
 	$(OXCLC) verify --accuracy spec $(TIERED) $(SWEEP) >target/accuracy-table-spec.md
 	$(OXCLC) verify --accuracy exact $(EXACT) $(SWEEP) >target/accuracy-table-exact.md
-	mv target/accuracy-table{,-spec,-exact}.md docs/
+	mv target/accuracy-table{,-spec,-exact}.md docs/figures/
 
 # Rewrites the list of builtins.
 reference:

@@ -67,7 +67,7 @@ fn main() -> Outcome {
     let builtins =
         inputs::USUAL.split(' ').map(oxclc::find).collect::<Result<Vec<_>, _>>()?.concat();
     println!(
-        "# Modelled speed\n\nThis is the output of `make bench-model`; see [speed](speed.md)."
+        "# Modelled speed\n\nThis is the output of `make bench-model`; see [speed](../speed.md)."
     );
     for architecture in ARCHITECTURES {
         for scalar in [Scalar::Float, Scalar::Double] {

@@ -56,7 +56,7 @@ type Figures = Vec<Vec<f64>>;
 
 fn main() -> Outcome {
     println!(
-        "# Beside libdevice and OCML\n\nThis is the output of `make figures`; see [CUDA and HIP](cuda-hip.md)."
+        "# Beside libdevice and OCML\n\nThis is the output of `make figures`; see [CUDA and HIP](../cuda-hip.md)."
     );
     for (api, triple, cpu, files) in VENDORS {
         let files = Vec::from_iter(files.iter().map(|file| peer(file)));

@@ -49,7 +49,7 @@ fn main() -> Outcome {
     }
 
     println!(
-        "# Speed on the host\n\nThis is the output of `make bench-host`; see [host](host.md)."
+        "# Speed on the host\n\nThis is the output of `make bench-host`; see [host](../host.md)."
     );
     for ty in [Type::new(Scalar::Float, 8), Type::new(Scalar::Double, 4)] {
         let build = |supplier| Loops::build(supplier, &builtins, Form::Throughput(ty));

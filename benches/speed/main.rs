@@ -47,7 +47,7 @@ fn main() -> Outcome {
     let (_, sleef) = sleef.ok_or("the benchmark needs SLEEF: run `make bench`")?;
 
     println!(
-        "# Speed of each builtin\n\nThis is the output of `make figures`; see [speed](speed.md)."
+        "# Speed of each builtin\n\nThis is the output of `make figures`; see [speed](../speed.md)."
     );
     let mut panels = Vec::new();
     for ty in [Type::new(Scalar::Float, 8), Type::new(Scalar::Double, 4)] {
