@@ -29,6 +29,10 @@ def times(action: Callable[[], object]) -> tuple[float, float]:
 
 
 def clmath() -> None:
+    """A work-item strides by 16 KiB or more, so every access misses a CPU's cache.
+
+    `fabs` then takes as long as `exp`, and such times vary twofold with where the arrays lie.
+    """
     context = cl.Context(cl.get_platforms()[0].get_devices()[:1])
     queue = cl.CommandQueue(context)
     pool = cl.tools.MemoryPool(cl.tools.ImmediateAllocator(queue))

@@ -1,4 +1,8 @@
 //! What a kit does, and how its folder holds that.
+//!
+//! On one core of an AMD EPYC, `ptxas` 13.2 for `sm_90` takes about 350 s for the exact tier
+//! (judged from half of its programs), 111 s for the precise tier and 34 s for the rest. Computing
+//! and comparing the true results takes 53 s. Each of about 200 tasks also starts the driver.
 
 use std::collections::BTreeMap;
 use std::fs;

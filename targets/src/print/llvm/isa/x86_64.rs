@@ -1,4 +1,7 @@
 //! x86-64's own instructions.
+//!
+//! `vgetexp` and `vgetmant` are left out: they make `log` slower, and take a subnormal for zero in
+//! a thread that flushes.
 
 use gentype::record::{Operand, Type};
 use gentype::{Direction, Op, Scalar};
