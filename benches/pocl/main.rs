@@ -66,7 +66,9 @@ fn main() -> Outcome {
         }
     }
 
-    println!("# Speed on PoCL\n\nThis is the output of `make figures`; see [speed](../speed.md).\n");
+    println!(
+        "# Speed on PoCL\n\nThis is the output of `make figures`; see [speed](../speed.md).\n"
+    );
     println!("| kernel | stock | `oxclc exec` | times as fast as stock | as Intel's runtime |");
     println!("|---|---|---|---|---|");
     let mut logarithms = BTreeMap::<_, Vec<_>>::new();

@@ -122,8 +122,8 @@ kernel void k(global int *out, local int *restrict a, constant int *given, local
 #[test]
 fn a_kernel_is_one_entry_with_offsets_for_local_and_global_memory_for_constant() {
     let options = ["-O2", "-O0", "-g", "-fno-discard-value-names"];
-    let builds = clangs().into_iter().map(|clang| options.map(|option| (clang, option)));
-    builds.as_flattened().par_iter().for_each(|&(clang, option)| {
+    let builds = clangs().into_iter().flat_map(|clang| options.map(|option| (clang, option)));
+    Vec::from_iter(builds).par_iter().for_each(|&(clang, option)| {
         let folder = tempfile::tempdir().unwrap();
         let ptx = link(folder.path(), (clang, NVIDIA), &[option], POINTERS).unwrap();
         assert!(!ptx.contains(".ptr .shared") && !ptx.contains(".const"), "{ptx}");
