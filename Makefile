@@ -18,7 +18,7 @@ demo:
 	@bash scripts/setup.sh demo
 	cargo build --release --locked --bins --examples
 	@mkdir -p dist
-	for target in $$($(OXCLC) list --targets); do $(OXCLC) build --target $$target -o dist/oxclc-$$target.bc || exit; done
+	for target in $$($(OXCLC) list --targets) amdgcn-amd-amdhsa; do $(OXCLC) build --target $$target -o dist/oxclc-$$target.bc || exit; done
 	for cpu in x86-64-v3 x86-64-v4; do $(OXCLC) build --target x86_64 --cpu $$cpu -o dist/oxclc-$$cpu.bc || exit; done
 	$(OXCLC) build --target spirv64 -o dist/oxclc-spirv64.spv
 	@echo; target/release/examples/black_scholes

@@ -38,7 +38,7 @@ pub fn declare(library: &mut Library) {
 }
 
 fn predicate(given: Arguments) -> Flag {
-    given.get::<Word>(0).ne(0)
+    given.get::<Cell<i32>>(0).ne(0)
 }
 
 /// The `uint` at `index`.

@@ -2,7 +2,7 @@
 
 use std::format;
 
-use gentype::record::routine::{Arguments, Datum, Size, Word, perform, truth, when, while_loop};
+use gentype::record::routine::{Arguments, Cell, Datum, Size, perform, truth, when, while_loop};
 use gentype::record::{Base, Effect, Formal, Pointer, Query};
 use gentype::{Mask, Value, f16};
 
@@ -19,8 +19,9 @@ pub fn declare(library: &mut Library) {
         of_fold(library, fold, |value| truth(value.ne(0)));
     }
     for (name, fold) in [("work_group_all", LOGICAL[0]), ("work_group_any", LOGICAL[1])] {
-        library
-            .function(name, &[INT], move |given| reduce(fold, truth(given.get::<Word>(0).ne(0))));
+        library.function(name, &[INT], move |given| {
+            reduce(fold, truth(given.get::<Cell<i32>>(0).ne(0)))
+        });
     }
 }
 

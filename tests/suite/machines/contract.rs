@@ -90,6 +90,9 @@ pub fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
         let text = text.replace("%opencl.event_t", "i8");
         let words = text.split(' ').filter(|word| !HINTS.contains(word) && !word.starts_with('%'));
         let text = words.collect::<Vec<_>>().join(" ");
+        // Only that of a copy or of a result is part of the call.
+        let is_hint = !text.contains("byval") && !text.contains("sret");
+        let text = text.split_once(" align ").filter(|_| is_hint).map_or(&*text, |(ty, _)| ty);
         // A typed pointer, as an opaque one.
         match text.rsplit_once('*') {
             Some((pointee, rest)) => {
@@ -99,12 +102,12 @@ pub fn signatures(ir: &str, keyword: &str) -> BTreeMap<String, String> {
                     outermost.find(" addrspace").map_or("", |at| &outermost[at..])
                 )
             }
-            None => text,
+            None => text.into(),
         }
     };
     let signature = |line: &str| {
         let (result, rest) = line.strip_prefix(keyword)?.split_once(" @")?;
-        let (name, rest) = rest.split_once('(')?;
+        let (name, rest) = rest.split(" prefix ").next()?.split_once('(')?;
         let name = Some(name.trim_matches('"')).filter(|name| name.starts_with(['_', '?']))?;
         let parameters: Vec<_> = rest.rsplit_once(')')?.0.split(", ").map(essence).collect();
         Some((name.into(), format!("{}({})", essence(result), parameters.join(", "))))

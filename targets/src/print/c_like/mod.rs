@@ -119,7 +119,7 @@ fn function<L: Language>(language: &L, body: &Body) -> String {
     writer.line(format!("return {};", writer.operand(first)));
 
     let declare = |(&ty, names): (&Type, &Vec<String>)| {
-        format!("  {} {};\n", type_name(ty), names.join(", "))
+        format!("  {} {};\n", language.type_name(ty), names.join(", "))
     };
     let statements = String::from_iter(writer.locals.iter().map(declare)) + &writer.text;
     let signature = format!("{} {}({})", type_name(first.ty()), symbol(body), list(parameters));

@@ -21,6 +21,8 @@ fn every_symbol_is_still_exported() {
     assert_eq!(list.lines().count(), 16);
     for mut words in list.lines().map(|line| line.split(' ')) {
         let [triple, api] = [(); 2].map(|()| words.next().unwrap());
+        // The release's library for AMD followed the launch of HSA, whatever its triple.
+        let triple = if triple == "amdgcn" { "amdgcn-amd-amdhsa" } else { triple };
         let machine = Machine::new(triple, "", 19).unwrap().with_api(api.parse().unwrap()).unwrap();
         let routines = machine.routines().into_iter().flat_map(|one| machine.routine_symbols(&one));
         let ours: HashSet<_> =
