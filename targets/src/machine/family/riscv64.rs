@@ -53,10 +53,11 @@ pub static RISCV64: Family = Family {
     isa: Isa::Other,
 };
 
-fn passing(_: &Machine, ty: Type) -> Passing {
+fn passing(machine: &Machine, ty: Type) -> Passing {
     match abi::size(ty) {
         _ if ty == Type::new(Scalar::UInt, 1) => Passing::Extended("signext"),
         _ if ty.lanes == 1 => abi::extended_below(64, ty.scalar),
+        bytes @ ..8 if machine.llvm() >= 23 => Passing::Coerced(Carrier::Integer(8 * bytes)),
         bytes @ ..=16 => Passing::Coerced(Carrier::Integer(8 * bytes.max(8))),
         bytes => Passing::Indirect { align: bytes, byval: false },
     }
