@@ -21,7 +21,7 @@ pub trait Expansion<T: Element> {
         #[cfg(feature = "evaluate")]
         native: |inputs| Self::run::<crate::Native>(inputs),
         #[cfg(feature = "record")]
-        record: Self::run::<crate::record::Recorded>,
+        record: |inputs| crate::record::operands(Self::run::<crate::record::Recorded>(inputs)),
     };
 
     /// The same for [`Tier::Spec`](crate::Tier::Spec).
@@ -29,9 +29,7 @@ pub trait Expansion<T: Element> {
         #[cfg(feature = "evaluate")]
         native: |inputs| Self::run::<crate::native::NativeSpec>(inputs),
         #[cfg(feature = "record")]
-        record: |inputs| {
-            crate::record::at(crate::Tier::Spec, || Self::run::<crate::record::Recorded>(inputs))
-        },
+        record: |inputs| crate::record::at(crate::Tier::Spec, || (Self::VARIANT.record)(inputs)),
         ..Self::VARIANT
     };
 }

@@ -123,7 +123,9 @@ pub(crate) fn apply<T: Value, R: Value<Instance = T::Instance>, const N: usize>(
     op: Op,
     operands: [T; N],
 ) -> R {
-    R::from_raw(T::Instance::apply(op, T::TYPE, R::TYPE, &operands.map(T::raw)))
+    // `map` would cost the compiler several functions for each type.
+    let raw = [operands[0].raw(), operands[N / 2].raw(), operands[N - 1].raw()];
+    R::from_raw(T::Instance::apply(op, T::TYPE, R::TYPE, raw.split_at(N).0))
 }
 
 /// The operation, done in float if its operands are halves. Float has more than twice their
@@ -133,7 +135,7 @@ pub(crate) fn compute<T: Value, R: Value<Instance = T::Instance>, const N: usize
     op: Op,
     operands: [T; N],
 ) -> R {
-    if T::TYPE != Scalar::Half {
+    if const { !matches!(T::TYPE, Scalar::Half) } {
         return apply(op, operands);
     }
     let wide = operands.map(T::convert::<Val<T::Instance, f32>>);

@@ -7,7 +7,7 @@ use std::format;
 
 use gentype::record::AddressSpace::{Generic, Global, Local, Private};
 use gentype::record::routine::{Arguments, Cell, Datum, Flag, Word, choose, when};
-use gentype::record::{AddressSpace, Atomic, Formal, Pointee, Pointer, Scope, Type};
+use gentype::record::{AddressSpace, AsOperand, Atomic, Formal, Pointee, Pointer, Scope, Type};
 use gentype::{Ability, Scalar, Value, f16, repeat};
 
 use super::fold::Foldable;
@@ -156,7 +156,7 @@ impl Library {
                     let scope = if local { 0.into() } else { given.get_or(first + orders, DEVICE) };
                     let orders = [first, first + orders - 1].map(|at| given.get_or(at, SEQUENTIAL));
                     let result = body(given, Ordering { orders, scope });
-                    [result.raw()].into_iter().filter(|_| returns).collect()
+                    [result.operand()].into_iter().filter(|_| returns).collect()
                 },
             );
         }

@@ -3,7 +3,7 @@
 use std::format;
 
 use gentype::record::routine::{Size, Word, obtain};
-use gentype::record::{Clock, Effect, Formal, Type};
+use gentype::record::{AsOperand, Clock, Effect, Formal, Type};
 use gentype::{Scalar, Value};
 
 use super::Library;
@@ -19,7 +19,7 @@ pub fn declare(library: &mut Library) {
         let halves = Formal::Value(Type::new(Scalar::UInt, 2));
         library.add(halves, format!("clock_read_hilo_{scope}"), &[], move |_| {
             let ticks = read();
-            [ticks, ticks >> 32].map(|word| word.convert::<Word>().raw()).into()
+            [ticks, ticks >> 32].map(|word| word.convert::<Word>().operand()).into()
         });
     }
 }

@@ -18,7 +18,7 @@ use std::vec::Vec;
 
 use gentype::Scalar;
 use gentype::record::routine::{Arguments, Datum, Routine};
-use gentype::record::{Formal, Operand};
+use gentype::record::{AsOperand, Formal, Operand};
 
 const INT: Formal = Formal::scalar(Scalar::Int);
 const UINT: Formal = Formal::scalar(Scalar::UInt);
@@ -81,7 +81,7 @@ impl Library {
         body: impl Fn(Arguments) -> V + 'static,
     ) {
         self.add(Formal::scalar(V::TYPE), name, parameters, move |given| {
-            [body(given).raw()].into()
+            [body(given).operand()].into()
         });
     }
 

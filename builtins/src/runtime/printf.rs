@@ -6,7 +6,9 @@
 use gentype::record::routine::{
     Arguments, Cell, Flag, Size, Word, choose, obtain, perform, when, while_loop,
 };
-use gentype::record::{AddressSpace, Atomic, Base, Effect, Formal, Pointee, Pointer, Scope, Type};
+use gentype::record::{
+    AddressSpace, AsOperand, Atomic, Base, Effect, Formal, Pointee, Pointer, Scope, Type,
+};
 use gentype::{Mask, Scalar, Value, f16, repeat};
 
 use super::{Library, UINT};
@@ -23,7 +25,8 @@ const HEAD: i64 = 24;
 pub fn declare(library: &mut Library) {
     let text = Pointee::Value(Type::new(Scalar::Char, 1));
     let record = Formal::pointer("", AddressSpace::Global, text);
-    library.add(record, "__printf_alloc", &[UINT], |given| [allocate(given.get(0)).raw()].into());
+    library
+        .add(record, "__printf_alloc", &[UINT], |given| [allocate(given.get(0)).operand()].into());
     let format = Formal::pointer("const", AddressSpace::Constant, text);
     library.function("printf", &[format, Formal::Variadic], printf);
 }
@@ -41,7 +44,7 @@ fn allocate(bytes: Word) -> Size {
     };
     let start = repeat(buffer.atomic(Atomic::Load, Scope::Device, &[]), claim);
     let record = buffer.plus(start.convert::<Size>() + HEADER);
-    obtain(Effect::AddressIn(AddressSpace::Global, record, fits(start).raw()))
+    obtain(Effect::AddressIn(AddressSpace::Global, record, fits(start).operand()))
 }
 
 /// How many bytes of text and of values wait to be printed.
@@ -182,7 +185,7 @@ impl Conversion {
         let signed = ((bits << unused).bitcast::<Cell<i64>>() >> unused.bitcast::<Cell<i64>>())
             .bitcast::<Size>();
         let integer = is_one_of(self.letter, "di").select(signed, (bits << unused) >> unused);
-        let string = obtain::<Size>(Effect::GenericAddress(bits.raw()));
+        let string = obtain::<Size>(Effect::GenericAddress(bits.operand()));
         let other = is_one_of(self.letter, "p").select(bits, integer);
         real.select(double, is_one_of(self.letter, "s").select(string, other))
     }

@@ -4,7 +4,7 @@ use std::format;
 use std::vec::Vec;
 
 use gentype::record::routine::{Arguments, Cell, Flag, Size, Word, choose, truth, while_loop};
-use gentype::record::{Formal, Operand, Type};
+use gentype::record::{AsOperand, Formal, Operand, Type};
 use gentype::{Int, Mask, Scalar, Value, WIDTHS};
 
 use super::fold::{Fold, Foldable, LOGICAL};
@@ -76,7 +76,7 @@ fn of_type<V: Foldable>(library: &mut Library) {
                 given
                     .lanes::<V>(0)
                     .into_iter()
-                    .map(|x| team.fetch(x, number(given, 1)).raw())
+                    .map(|x| team.fetch(x, number(given, 1)).operand())
                     .collect()
             });
         }
@@ -135,7 +135,7 @@ fn of_active_lanes<V: Foldable>(library: &mut Library, fold: Fold<V>, prepare: f
 }
 
 fn to_ballot(mask: Size) -> Vec<Operand> {
-    [mask, mask >> 32, 0.into(), 0.into()].map(|word| word.convert::<Word>().raw()).into()
+    [mask, mask >> 32, 0.into(), 0.into()].map(|word| word.convert::<Word>().operand()).into()
 }
 
 /// The bits of the first argument that stand for a lane.

@@ -1,7 +1,7 @@
 //! Barriers, fences, and the queries of an address space.
 
 use gentype::record::routine::{Arguments, Flag, Size, Word, obtain, perform, when};
-use gentype::record::{AddressSpace, Effect, Formal, Pointee, Scope};
+use gentype::record::{AddressSpace, AsOperand, Effect, Formal, Pointee, Scope};
 use gentype::{Mask, Value};
 
 use super::{Library, UINT};
@@ -75,8 +75,8 @@ pub fn declare(library: &mut Library) {
         let (name, generic) =
             (std::format!("__to_{}", space.name()), anything("", AddressSpace::Generic));
         library.add(anything("", space), name, &[generic], move |given| {
-            let address = Effect::AddressIn(space, given.pointer(0), is_in(space, given).raw());
-            [obtain::<Size>(address).raw()].into()
+            let address = Effect::AddressIn(space, given.pointer(0), is_in(space, given).operand());
+            [obtain::<Size>(address).operand()].into()
         });
     }
 }

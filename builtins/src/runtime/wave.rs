@@ -1,7 +1,7 @@
 //! Exchanging and combining values among the lanes of a sub-group.
 
 use gentype::record::routine::{Cell, Datum, Flag, Size, Word, ask, obtain, while_loop};
-use gentype::record::{Effect, Query};
+use gentype::record::{AsOperand, Effect, Query};
 use gentype::{Int, Mask, Value};
 
 use super::fold::Fold;
@@ -63,14 +63,15 @@ impl Team {
 
     /// A bit for each lane in which `flag` is true.
     pub fn ballot(self, flag: Flag) -> Size {
-        obtain(Effect::Ballot([self.present.raw(), flag.raw()]))
+        obtain(Effect::Ballot([self.present.operand(), flag.operand()]))
     }
 
     /// The `value` of lane `source`, which counts modulo the size of a wave. It moves by words.
     pub fn fetch<V: Datum>(self, value: V, source: Size) -> V {
         let source = (source & (ask(Query::WaveSize) - 1)).convert::<Word>();
         let word = |bits: Size| {
-            let operands = [self.present.raw(), bits.convert::<Word>().raw(), source.raw()];
+            let operands =
+                [self.present.operand(), bits.convert::<Word>().operand(), source.operand()];
             obtain::<Word>(Effect::Shuffle(operands)).convert::<Size>()
         };
         let bits = value.bitcast::<V::Int>().convert::<Size>();

@@ -1,7 +1,7 @@
 //! Where a work-item is.
 
 use gentype::record::routine::{Size, Word, ask};
-use gentype::record::{Formal, Query};
+use gentype::record::{AsOperand, Formal, Query};
 use gentype::{Int, Mask, Value};
 
 use super::{Library, Named, UINT};
@@ -27,12 +27,12 @@ pub fn declare(library: &mut Library) {
         library.add(Formal::Size, name, &[UINT], move |given| {
             let pick =
                 |other, axis| given.get::<Word>(0).eq(axis as i64).select(along(axis), other);
-            [(0..3).fold(Size::from(beyond), pick).raw()].into()
+            [(0..3).fold(Size::from(beyond), pick).operand()].into()
         });
     }
-    library.add(Formal::Size, "get_local_linear_id", &[], |_| [local_index().raw()].into());
+    library.add(Formal::Size, "get_local_linear_id", &[], |_| [local_index().operand()].into());
     library.add(Formal::Size, "get_global_linear_id", &[], |_| {
-        [linear(from_origin, Query::GlobalSize).raw()].into()
+        [linear(from_origin, Query::GlobalSize).operand()].into()
     });
 
     let counts: [Named<Count>; 7] = [

@@ -5,7 +5,8 @@ use std::string::String;
 use std::vec::Vec;
 
 use super::{
-    Atomic, Base, Effect, Formal, Operand, Pointer, Query, Recorded, Scope, Statement, Type,
+    AsOperand, Atomic, Base, Effect, Formal, Operand, Pointer, Query, Recorded, Scope, Statement,
+    Type,
 };
 use crate::{Bundle, Frequency, Mask, Val, Value, repeat};
 
@@ -59,7 +60,7 @@ pub struct Arguments<'a>(pub &'a [&'a [Operand]]);
 impl Arguments<'_> {
     /// The scalar at `index`. An enumeration is a `uint`.
     pub fn get<V: Datum>(self, index: usize) -> V {
-        V::from_raw(self.0[index][0])
+        V::from_operand(self.0[index][0])
     }
 
     /// The same, or `default` if there are not so many.
@@ -69,7 +70,7 @@ impl Arguments<'_> {
 
     /// The lanes at `index`.
     pub fn lanes<V: Datum>(self, index: usize) -> Vec<V> {
-        self.0[index].iter().copied().map(V::from_raw).collect()
+        self.0[index].iter().copied().map(V::from_operand).collect()
     }
 
     /// The pointer at `index`.
@@ -85,7 +86,10 @@ pub fn perform(effect: Effect) {
 
 /// Brings about an effect, and gives its result.
 pub fn obtain<V: Datum>(effect: Effect) -> V {
-    V::from_raw(super::define(V::TYPE, |result| Statement::Effect { result: Some(result), effect }))
+    V::from_operand(super::define(V::TYPE, |result| Statement::Effect {
+        result: Some(result),
+        effect,
+    }))
 }
 
 /// The answer to a query.
@@ -108,7 +112,7 @@ pub fn when(condition: Flag, then: impl FnOnce()) {
         then();
         Vec::new()
     });
-    let (mask, frequency) = (condition.raw(), Frequency::Hot);
+    let (mask, frequency) = (condition.operand(), Frequency::Hot);
     super::push(Statement::IfAny {
         results: Vec::new(),
         mask,
@@ -146,8 +150,8 @@ impl Pointer {
     /// So many `bytes` further on.
     pub fn plus(self, bytes: impl Into<Size>) -> Self {
         let bytes = bytes.into();
-        let offset = self.offset.map_or(bytes, |offset| Size::from_raw(offset) + bytes);
-        Self { offset: Some(offset.raw()), ..self }
+        let offset = self.offset.map_or(bytes, |offset| Size::from_operand(offset) + bytes);
+        Self { offset: Some(offset.operand()), ..self }
     }
 
     /// The value there.
@@ -157,7 +161,7 @@ impl Pointer {
 
     /// Writes `value` there.
     pub fn store(self, value: impl Datum) {
-        perform(Effect::Store(self, value.raw()));
+        perform(Effect::Store(self, value.operand()));
     }
 
     /// Copies a `ty` to there, with the padding of three lanes.
@@ -169,7 +173,7 @@ impl Pointer {
 
     /// A relaxed atomic operation on the `V` there. A store gives its operand.
     pub fn atomic<V: Datum>(self, operation: Atomic, scope: Scope, operands: &[V]) -> V {
-        let raw = [0, 1].map(|index| operands.get(index).map(|operand| operand.raw()));
+        let raw = [0, 1].map(|index| operands.get(index).map(|operand| operand.operand()));
         let effect = Effect::Atomic(operation, scope, self, raw);
         if operation != Atomic::Store {
             return obtain(effect);

@@ -7,7 +7,7 @@
 use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E};
 
 use gentype::record::routine::{Cell, Datum, Flag, Routine};
-use gentype::record::{Formal, Type};
+use gentype::record::{AsOperand, Formal, Type};
 use gentype::{Float, Mask};
 
 use super::adapter::{adapter, call};
@@ -15,12 +15,12 @@ use super::adapter::{adapter, call};
 trait Real: Float + Datum {
     /// The builtin of this name.
     fn of(name: &str, inputs: &[Self]) -> Self {
-        Self::from_raw(call(name, &Vec::from_iter(inputs.iter().map(|x| x.raw())))[0])
+        Self::from_operand(call(name, &Vec::from_iter(inputs.iter().map(|x| x.operand())))[0])
     }
 
     fn sine_and_cosine(self) -> (Self, Self) {
-        let both = call("sincos", &[self.raw()]);
-        (Self::from_raw(both[0]), Self::from_raw(both[1]))
+        let both = call("sincos", &[self.operand()]);
+        (Self::from_operand(both[0]), Self::from_operand(both[1]))
     }
 }
 
@@ -60,7 +60,7 @@ fn of_format<F: Real>() -> Vec<Routine> {
     let (pair, name) =
         (Formal::Value(Type::new(F::TYPE, 2)), |stem| format!("__ocml_c{stem}_f{}", F::BITS));
     let parts = |lanes: Vec<F>| (lanes[0], lanes[1]);
-    let lanes = |(x, y): Complex<F>| vec![x.raw(), y.raw()];
+    let lanes = |(x, y): Complex<F>| vec![x.operand(), y.operand()];
     let unary = |(stem, function): (_, Function<F>)| {
         adapter(Some(pair), name(stem), &[pair], move |given| {
             lanes(function(parts(given.lanes(0))))

@@ -7,7 +7,8 @@ use gentype::record::routine::{
     Arguments, Cell, Flag, Routine, Size, Word, ask, obtain, perform, when,
 };
 use gentype::record::{
-    AddressSpace, Atomic, Base, Effect, Formal, Operand, Pointee, Pointer, Query, Scope, Type,
+    AddressSpace, AsOperand, Atomic, Base, Effect, Formal, Operand, Pointee, Pointer, Query, Scope,
+    Type,
 };
 use gentype::{Float as _, Int as _, Mask, Value, f16};
 
@@ -55,8 +56,8 @@ fn of_halves() -> Routine {
             a.convert::<Cell<f32>>().fma(b.convert::<Cell<f32>>(), sum)
         };
         let sum = a.zip(b).fold(given.get::<Cell<f32>>(2), add);
-        let saturated = Cell::<f32>::from_raw(call("saturate", &[sum.raw()])[0]);
-        vec![given.get::<Flag>(3).select(saturated, sum).raw()]
+        let saturated = Cell::<f32>::from_operand(call("saturate", &[sum.operand()])[0]);
+        vec![given.get::<Flag>(3).select(saturated, sum).operand()]
     })
 }
 
@@ -67,7 +68,7 @@ fn of_integers(name: &str, ty: Type) -> Routine {
     let parameters =
         [Formal::Value(ty), Formal::Value(ty), Formal::scalar(sum), Formal::scalar(Bool)];
     adapter(Some(parameters[2]), format!("__ockl_{name}"), &parameters, move |given| {
-        let wide = |&x: &Operand| Cell::<i64>::from_raw(call("convert_long", &[x])[0]);
+        let wide = |&x: &Operand| Cell::<i64>::from_operand(call("convert_long", &[x])[0]);
         let nibble = |word: Cell<i64>, at: i64| match sum {
             Int => word << (60 - 4 * at) >> 60,
             _ => word >> (4 * at) & 15,
@@ -79,7 +80,7 @@ fn of_integers(name: &str, ty: Type) -> Routine {
         let exact = a.into_iter().zip(b).fold(wide(&given.0[2][0]), |sum, (a, b)| sum + a * b);
         let (least, greatest) = sum.limits();
         let kept = given.get::<Flag>(3).select(exact.confine(least as i64, greatest as i64), exact);
-        call(convert, &[kept.raw()])
+        call(convert, &[kept.operand()])
     })
 }
 
@@ -108,7 +109,7 @@ pub fn runtime() -> Vec<Routine> {
             move |given| {
                 let pick =
                     |other, axis| given.get::<Word>(0).eq(axis as i64).select(along(axis), other);
-                vec![(0..3).fold(Size::from(beyond), pick).raw()]
+                vec![(0..3).fold(Size::from(beyond), pick).operand()]
             },
         ));
     }
@@ -117,7 +118,7 @@ pub fn runtime() -> Vec<Routine> {
         ("activelane", || (ask(Query::Active) & ((Size::from(1) << ask(Query::Lane)) - 1)).ones()),
     ];
     all.extend(counts.map(|(name, count)| {
-        let body = move |_: Arguments| vec![count().convert::<Word>().raw()];
+        let body = move |_: Arguments| vec![count().convert::<Word>().operand()];
         adapter(Some(word), format!("__ockl_{name}_u32"), &[], body)
     }));
     all.extend([vote("any", |x| any(x.ne(0))), vote("all", |x| !any(x.eq(0)))]);
@@ -136,13 +137,13 @@ pub fn runtime() -> Vec<Routine> {
 
 /// Whether `flag` holds in any active lane.
 fn any(flag: Flag) -> Flag {
-    obtain::<Size>(Effect::Ballot([ask(Query::Active).raw(), flag.raw()])).ne(0)
+    obtain::<Size>(Effect::Ballot([ask(Query::Active).operand(), flag.operand()])).ne(0)
 }
 
 fn vote(name: &str, decide: fn(Word) -> Flag) -> Routine {
     let (name, word) = (format!("__ockl_wf{name}_i32"), Formal::scalar(UInt));
     adapter(Some(Formal::scalar(Bool)), name, &[word], move |given| {
-        vec![decide(given.get(0)).raw()]
+        vec![decide(given.get(0)).operand()]
     })
 }
 
@@ -159,6 +160,6 @@ fn reduction(name: &str, operation: Atomic, start: i64) -> Routine {
         let result: Word = total.load();
         // The next reduction overwrites it.
         perform(Effect::Barrier);
-        vec![result.raw()]
+        vec![result.operand()]
     })
 }

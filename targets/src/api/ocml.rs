@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use gentype::Scalar::{self, Double, Float, Half, Int, Long, UInt, ULong};
 use gentype::record::routine::{Cell, Datum, Flag, Routine, Word};
-use gentype::record::{AddressSpace, Formal, Type};
+use gentype::record::{AddressSpace, AsOperand, Formal, Type};
 use gentype::{Mask, Value, f16};
 
 use super::adapter::{adapter, call};
@@ -108,7 +108,7 @@ fn classes<F: gentype::Float + Datum>() -> Vec<Routine> {
     let (float, name) = (Formal::scalar(F::TYPE), |stem| format!("__ocml_{stem}_f{}", F::BITS));
     let step = |(stem, toward)| {
         adapter(Some(float), name(stem), &[float], move |given| {
-            call("nextafter", &[given.0[0][0], F::from(toward).raw()])
+            call("nextafter", &[given.0[0][0], F::from(toward).operand()])
         })
     };
     let classify = adapter(Some(Formal::scalar(Int)), name("fpclassify"), &[float], |given| {
@@ -117,7 +117,7 @@ fn classes<F: gentype::Float + Datum>() -> Vec<Routine> {
         let infinity = F::EXPONENT_MASK;
         let tests = [bits.le(F::MANTISSA_MASK), bits.eq(0), bits.eq(infinity), bits.gt(infinity)];
         let refine = |class, (holds, other): (Flag, i64)| holds.select(Word::from(other), class);
-        vec![tests.into_iter().zip([3, 2, 1, 0]).fold(Word::from(4), refine).raw()]
+        vec![tests.into_iter().zip([3, 2, 1, 0]).fold(Word::from(4), refine).operand()]
     });
     [("pred", f64::NEG_INFINITY), ("succ", f64::INFINITY)]
         .map(step)

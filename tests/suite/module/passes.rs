@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use gentype::record::{Operand, Recorded, Statement};
+use gentype::record::{AsOperand, Operand, Recorded, Statement};
 use gentype::{Estimate, Int, Mask, Op, Val, Value};
 use oxclc::harness::{self, Column};
 use oxclc::{Ability, Machine, OpenClC, Overload, Scalar, Section, Tier, Type, verify};
@@ -136,11 +136,11 @@ fn floats_do_without_longs() {
 #[test]
 fn two_words_compute_as_one() {
     fn all<I: Int<Instance = Recorded>>(x: &[Operand]) -> Vec<Operand> {
-        let [a, b] = [x[0], x[1]].map(I::from_raw);
+        let [a, b] = [x[0], x[1]].map(I::from_operand);
         let flags = [a.eq(b), a.ne(b), a.lt(b), a.le(b)].map(|flag| flag.select(I::from(1), 0));
         let through = a.convert::<Val<Recorded, i16>>().convert();
         let others = [a + b, a - b, a * b, a << b, a >> b, a ^ b & 5, a.zeros_above(), through];
-        flags.into_iter().chain(others).map(I::raw).collect()
+        flags.into_iter().chain(others).map(I::operand).collect()
     }
     let edges =
         [0, 1, 31, 32, 33, 63, 0xffff_ffff, 1 << 32, 1 << 63, u64::MAX, 0x8765_4321_fedc_ba98];
@@ -192,9 +192,9 @@ fn small() -> (Module, Profile) {
     let profile = OpenClC::default().profile(true);
     let mut builder = Builder::new(profile.clone());
     builder.step("sum".into(), &[Type::new(Scalar::Float, 1)], |x| {
-        let x = Val::<Recorded, f32>::from_raw(x[0]);
+        let x = Val::<Recorded, f32>::from_operand(x[0]);
         let (square, _) = (x * x, x / 3.0);
-        vec![x.lt(0.0).rarely(|| -x, square + 1.0).raw()]
+        vec![x.lt(0.0).rarely(|| -x, square + 1.0).operand()]
     });
     (builder.finish(), profile)
 }

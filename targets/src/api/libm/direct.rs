@@ -4,7 +4,7 @@
 //! rounding to nearest. Changing the environment takes longer than most builtins do. So each function
 //! declares the arguments for which neither matters, and tells them by their bits, which raises nothing.
 
-use gentype::record::{Operand, Recorded};
+use gentype::record::{AsOperand, Operand, Recorded};
 use gentype::{Direction, Float, Int, Mask, Number, Of, PerFormat, Value};
 
 use super::Arguments;
@@ -124,17 +124,17 @@ where
         (whole + ((x - whole) * 2.0).integer(Direction::TowardZero)).with_sign_of(x)
     };
     Some(match name {
-        "round" => vec![rounded().raw()],
+        "round" => vec![rounded().operand()],
         "lround" | "llround" => {
-            vec![rounded().to_integer::<Of<F, i64>>(Direction::TowardZero).raw()]
+            vec![rounded().to_integer::<Of<F, i64>>(Direction::TowardZero).operand()]
         }
-        "fdim" => vec![(x - given.floats::<F>()[1].at_most(x)).abs().raw()],
-        "ldexp" | "scalbn" | "scalbln" => vec![x.scale_normal(given.exponent::<F>()).raw()],
-        "logb" => vec![exponent().convert::<F>().raw()],
-        "ilogb" => vec![exponent().convert::<Of<F, i32>>().raw()],
+        "fdim" => vec![(x - given.floats::<F>()[1].at_most(x)).abs().operand()],
+        "ldexp" | "scalbn" | "scalbln" => vec![x.scale_normal(given.exponent::<F>()).operand()],
+        "logb" => vec![exponent().convert::<F>().operand()],
+        "ilogb" => vec![exponent().convert::<Of<F, i32>>().operand()],
         "frexp" => {
             let power = exponent() + 1;
-            vec![x.scale_normal(-power).raw(), power.convert::<Of<F, i32>>().raw()]
+            vec![x.scale_normal(-power).operand(), power.convert::<Of<F, i32>>().operand()]
         }
         _ => return None,
     })

@@ -1,6 +1,6 @@
 //! Results in the caller's rounding mode, computed to nearest.
 
-use gentype::record::{Operand, Recorded};
+use gentype::record::{AsOperand, Operand, Recorded};
 use gentype::{Arithmetic, Direction, Float, Mask, Of, Value, directed};
 
 use super::Arguments;
@@ -21,7 +21,7 @@ pub(super) struct Rounded<F: Float> {
 impl Mode {
     /// What `rounded` gives for its direction.
     pub fn choose<F: Float<Instance = Recorded>>(self, rounded: impl Fn(Direction) -> F) -> F {
-        let (number, directions) = (Of::<F, i32>::from_raw(self.0), self.1);
+        let (number, directions) = (Of::<F, i32>::from_operand(self.0), self.1);
         let other = |value, at: usize| number.eq(at as i64).select(rounded(directions[at]), value);
         (1..directions.len()).fold(rounded(directions[0]), other)
     }

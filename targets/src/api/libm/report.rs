@@ -2,7 +2,7 @@
 //! `errno`. All of it is computed to nearest, with every trap masked.
 
 use builtins::extra::{jn_up_to, yn_up_to};
-use gentype::record::{Operand, Recorded};
+use gentype::record::{AsOperand, Operand, Recorded};
 use gentype::{Direction, Float, Mask, Number, Of, Scalar, Value};
 
 use super::Arguments;
@@ -37,9 +37,9 @@ pub(super) fn report<F: Float<Instance = Recorded> + Number>(
     let signals = any(|x| x.is_nan() & (x.to_bits() & 1 << (F::MANTISSA_BITS - 1)).eq(0));
     let (value, y, errors) = match result.ty().scalar.is_float() {
         true => {
-            let (y, errors) = of_float(declaration, given, F::from_raw(result), mode);
+            let (y, errors) = of_float(declaration, given, F::from_operand(result), mode);
             let y = (any(F::is_nan) & y.is_nan()).select(nan, y);
-            (y.raw(), y, errors)
+            (y.operand(), y, errors)
         }
         false => {
             let (value, errors) = of_integer(declaration.kind, floats[0], result, mode);
@@ -71,7 +71,7 @@ pub(super) fn report<F: Float<Instance = Recorded> + Number>(
     let errno = number(out_of_range, ERANGE, declaration.sets_errno, 0.into());
     let errno = number(domain, EDOM, declaration.sets_errno, errno);
     let replaces = number(has_left, 1, is_bounded, 0.into());
-    vec![value, above.raw(), below.raw(), replaces.raw(), errno.raw()]
+    vec![value, above.operand(), below.operand(), replaces.operand(), errno.operand()]
 }
 
 fn any<F: Float>(floats: &[F], test: fn(F) -> F::Mask) -> F::Mask {
@@ -102,7 +102,7 @@ fn of_integer<F: Float<Instance = Recorded> + Number>(
     }
     let whole = mode.choose(|direction| x.integer(direction));
     let value = whole.to_integer::<Of<F, i64>>(Direction::TowardZero);
-    (value.raw(), Errors { inexact: whole.ne(x), ..errors })
+    (value.operand(), Errors { inexact: whole.ne(x), ..errors })
 }
 
 fn of_float<F: Float<Instance = Recorded>>(
@@ -151,7 +151,7 @@ fn of_float<F: Float<Instance = Recorded>>(
 /// A builtin gives NaN where its recurrence would take long. Two words of a double bear any length.
 fn of_any_order<F: Float<Instance = Recorded>>(second_kind: bool, n: Operand, x: F, y: F) -> F {
     let recur = || {
-        let (n, x) = (Of::<F, i32>::from_raw(n).convert(), x.convert::<Of<F, f64>>());
+        let (n, x) = (Of::<F, i32>::from_operand(n).convert(), x.convert::<Of<F, f64>>());
         let function = if second_kind { yn_up_to } else { jn_up_to };
         function(f64::INFINITY, n, x).convert()
     };

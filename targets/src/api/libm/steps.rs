@@ -1,6 +1,6 @@
 //! Recording the steps that a scalar function takes around its builtin.
 
-use gentype::record::{Operand, Recorded, Type};
+use gentype::record::{AsOperand, Operand, Recorded, Type};
 use gentype::{Float, Number, Of, Scalar, Val, Value};
 
 use super::mode::Mode;
@@ -56,7 +56,9 @@ impl Step {
         let (given, rest) = operands.split_at(function.overload.builtin.inputs.len());
         let (declaration, given) = (function.declaration, Arguments(given));
         match self {
-            Self::Admits => Vec::from_iter(declaration.direct.admits::<F>(given).map(Value::raw)),
+            Self::Admits => {
+                Vec::from_iter(declaration.direct.admits::<F>(given).map(AsOperand::operand))
+            }
             Self::Direct => direct::in_any_mode::<F>(declaration.name, given).unwrap_or_default(),
             Self::Report => {
                 report::<F>(declaration, given, rest[0], Mode(rest[1], platform.environment.mode.1))
@@ -73,14 +75,14 @@ impl Arguments<'_> {
     /// Those that are not integers.
     pub fn floats<F: Float<Instance = Recorded>>(self) -> Vec<F> {
         let floats = self.0.iter().filter(|operand| operand.ty().scalar == F::TYPE);
-        floats.copied().map(F::from_raw).collect()
+        floats.copied().map(F::from_operand).collect()
     }
 
     /// The second, an `int` or a `long`, confined to where any number has left the range.
     pub fn exponent<F: Float<Instance = Recorded>>(self) -> F::Int {
         let n: Of<F, i64> = match self.0[1].ty().scalar {
-            Scalar::Int => Of::<F, i32>::from_raw(self.0[1]).convert(),
-            _ => Value::from_raw(self.0[1]),
+            Scalar::Int => Of::<F, i32>::from_operand(self.0[1]).convert(),
+            _ => AsOperand::from_operand(self.0[1]),
         };
         n.confine(-4 * F::EMAX, 4 * F::EMAX).convert()
     }

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
-use gentype::record::{Operand, Recorded, Statement, Type};
-use gentype::{Instance, Int, Mask, Op, Rows, Scalar, Val, Value, repeat};
+use gentype::record::{AsOperand, Operand, Recorded, Statement, Type};
+use gentype::{Int, Mask, Op, Rows, Scalar, Val, Value, repeat};
 
 use super::rewrite::{Lowering, Parts, apply, rewrite};
 use crate::module::{Module, Profile};
@@ -45,7 +45,7 @@ impl Lowering for Words {
         if let &Statement::Lookup { result, rows, column, .. } = step
             && is_long(result.ty)
         {
-            let word = |half| Recorded::lookup(in_words(rows), x[0][0], 2 * column + half);
+            let word = |half| Recorded::entry(in_words(rows), x[0][0], 2 * column + half);
             return Some(vec![word(0), word(1)]);
         }
         let &Statement::Apply { result, op, ref operands } = step else { return None };
@@ -53,13 +53,14 @@ impl Lowering for Words {
         if !is_long(from) && !is_long(result.ty) {
             return None;
         }
-        let pair = |place: usize| (Word::from_raw(x[place][0]), Word::from_raw(x[place][1]));
+        let pair =
+            |place: usize| (Word::from_operand(x[place][0]), Word::from_operand(x[place][1]));
         let (is_signed, to) = (from.scalar.is_signed(), result.ty.scalar);
-        let flag = |flag: Flag| Some(vec![flag.raw()]);
+        let flag = |flag: Flag| Some(vec![flag.operand()]);
         let each = |op| {
             (
-                Word::from_raw(apply(op, Scalar::UInt, &[x[0][0], x[1][0]])),
-                Word::from_raw(apply(op, Scalar::UInt, &[x[0][1], x[1][1]])),
+                Word::from_operand(apply(op, Scalar::UInt, &[x[0][0], x[1][0]])),
+                Word::from_operand(apply(op, Scalar::UInt, &[x[0][1], x[1][1]])),
             )
         };
         let (low, high) = match op {
@@ -72,10 +73,10 @@ impl Lowering for Words {
                 return Some(vec![resized(x[0][0], to)]);
             }
             Op::Convert if !from.scalar.is_float() && !is_long(from) => {
-                let low = Word::from_raw(resized(x[0][0], Scalar::UInt));
+                let low = Word::from_operand(resized(x[0][0], Scalar::UInt));
                 (low, if is_signed { sign_of(low) } else { 0.into() })
             }
-            Op::Select => Flag::from_raw(x[0][0]).select(pair(1), pair(2)),
+            Op::Select => Flag::from_operand(x[0][0]).select(pair(1), pair(2)),
             Op::And | Op::Or | Op::Xor => each(op),
             Op::Add => sum(pair(0), pair(1)),
             Op::Sub => difference(pair(0), pair(1)),
@@ -92,7 +93,7 @@ impl Lowering for Words {
             }
             _ => unreachable!("no builtin of a float or a half needs {op:?} from {from} to {to:?}"),
         };
-        Some(vec![low.raw(), high.raw()])
+        Some(vec![low.operand(), high.operand()])
     }
 }
 

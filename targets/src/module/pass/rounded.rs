@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use gentype::record::{Operand, Recorded, Recorder, Statement};
-use gentype::{Ability, Bound, Estimate, Float, Instance, Mask, Op, Scalar, Val, Value, cold};
+use gentype::record::{AsOperand, Operand, Recorded, Recorder, Statement};
+use gentype::{Ability, Bound, Estimate, Float, Mask, Op, Scalar, Val, Value, cold};
 
 use crate::module::{Body, Module, Role, walk};
 
@@ -40,8 +40,8 @@ pub fn run(module: &mut Module) {
     let (mut recorder, can) = (Recorder::default(), Rc::new(|ability, _| ability == Ability::Fma));
     let record = |(name, types): (String, Vec<_>)| {
         recorder.record(name, can.clone(), (&types, types[0].lanes), |x: &[Operand]| match *x {
-            [a, b] => vec![quotient(F::from_raw(a), F::from_raw(b)).raw()],
-            _ => vec![root(F::from_raw(x[0])).raw()],
+            [a, b] => vec![quotient(F::from_operand(a), F::from_operand(b)).operand()],
+            _ => vec![root(F::from_operand(x[0])).operand()],
         })
     };
     let functions = Vec::from_iter(needed.into_iter().map(record));
@@ -97,7 +97,7 @@ fn integer_quotient(a: F, b: F) -> F {
 /// `s` is the nearest float if `|x - s^2|` is less than `s` times a gap.
 fn root(x: F) -> F {
     let estimate = Op::Estimate(Estimate::Sqrt);
-    let s = F::from_raw(Recorded::apply(estimate, Scalar::Float, Scalar::Float, &[x.raw()]));
+    let s = F::from_operand(Recorded::operation(estimate, Scalar::Float, &[x.operand()]));
     let is_right = is_within(s.fma(-s, x), s * gap(s, 1.0)) & s.is_positive_normal();
     (!is_right).rarely(|| cold!(refined_root(x)), s)
 }
