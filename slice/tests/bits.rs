@@ -7,7 +7,7 @@ use builtins::{extra, math};
 use gentype::{Builtin, Element, Lanes, Scalar, f16};
 use oxclc_slice as slice;
 
-const ROWS: usize = 2000;
+const ROWS: usize = 4000;
 const UNTOUCHED: u8 = 0x5a;
 
 /// The arguments and then the results, of which a call sees some `rows`.
@@ -44,10 +44,16 @@ fn element(ty: Scalar, words: &[u64], row: usize) -> u64 {
     ty.truncate(words[bit / 64] >> (bit % 64))
 }
 
-/// Ordinary and special numbers, and any bits, so that registers mix them.
-fn argument(random: &mut fastrand::Rng, ty: Scalar, ordinary: &std::ops::Range<f64>) -> u64 {
+/// Ordinary and special numbers, and any bits, so that registers mix them. In the later rows nearly
+/// all are ordinary, or no group of registers would get past its tests.
+fn argument(
+    random: &mut fastrand::Rng,
+    ty: Scalar,
+    ordinary: &std::ops::Range<f64>,
+    row: usize,
+) -> u64 {
     let special = [0.0, -0.0, 1.0, -1.0, 0.5, -2.0, f64::INFINITY, f64::NEG_INFINITY, f64::NAN];
-    match random.u8(..16) {
+    match random.u16(..if row < ROWS / 4 { 16 } else { 4096 }) {
         0 => ty.encode(special[random.usize(..special.len())]),
         1..4 if ty.is_float() => ty.truncate(random.u64(..)),
         4 if ty.is_float() => random.u64(..1 << (ty.digits() - 1)),
@@ -60,7 +66,7 @@ fn check(name: &str, ty: Scalar, call: fn(&mut Columns)) {
     let builtin: &Builtin = builtins::all().find(|builtin| builtin.name == name).unwrap();
     let (variant, mut random) = (builtin.variant(ty).unwrap(), fastrand::Rng::with_seed(1));
     let column =
-        |(&ty, range)| Vec::from_iter((0..ROWS).map(|_| argument(&mut random, ty, &range)));
+        |(&ty, range)| Vec::from_iter((0..ROWS).map(|row| argument(&mut random, ty, &range, row)));
     let inputs: Vec<_> = variant.inputs.iter().zip(builtin.ordinary_ranges()).map(column).collect();
     let natively = |row| {
         let lanes: Vec<_> = inputs.iter().map(|column| Lanes::new(column, row)).collect();
@@ -128,11 +134,12 @@ macro_rules! check {
 fn every_length_and_alignment_has_the_native_bits() {
     let _names = check! {
         math (x) -> (r) for [f16 f32 f64]: exp ilogb;
-        math (x) -> (r) for [f32 f64]: log ceil trunc rint erfc;
+        math (x) -> (r) for [f32 f64]: log ceil trunc rint erfc cosh;
         math (x) -> (r s) for [f32 f64]: sincos;
         math (x) -> (r s) for [f16 f64]: fract;
         math (x y) -> (r) for [f16 f64]: ldexp nextafter;
-        math (x y) -> (r) for [f32]: pow hypot;
+        math (x y) -> (r) for [f32]: hypot;
+        math (x y) -> (r) for [f32 f64]: pow;
         math (x y) -> (r s) for [f64]: remquo;
         math (x y z) -> (r) for [f16]: fma;
         extra (x) -> (r) for [f32]: lrint;
@@ -178,13 +185,15 @@ fn unequal_lengths_are_an_error_and_nothing_is_written() {
 
 #[test]
 #[cfg(all(target_arch = "x86_64", target_os = "linux", not(target_feature = "avx")))]
-fn a_cpu_without_fma_has_the_same_bits() {
-    if std::env::var_os("EMULATED").is_some() {
-        return assert_eq!(slice::instruction_set(), "scalar");
+fn older_cpus_have_the_same_bits() {
+    if let Ok(expected) = std::env::var("EMULATED") {
+        return assert_eq!(slice::instruction_set(), expected);
     }
     assert_eq!(slice::instruction_set() != "scalar", is_x86_feature_detected!("avx2"));
-    let mut again = std::process::Command::new("qemu-x86_64");
-    again.args(["-cpu", "Nehalem"]).arg(std::env::current_exe().unwrap()).env("EMULATED", "1");
-    let output = again.output().expect("qemu-x86_64, which `make test` installs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    for (cpu, set) in [("Nehalem", "scalar"), ("Haswell", "AVX2")] {
+        let mut again = std::process::Command::new("qemu-x86_64");
+        again.args(["-cpu", cpu]).arg(std::env::current_exe().unwrap()).env("EMULATED", set);
+        let output = again.output().expect("qemu-x86_64, which `make test` installs");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    }
 }
