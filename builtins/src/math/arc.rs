@@ -234,7 +234,7 @@ fn in_upper_half<F: Float>(y: F, x: F) -> DoubleWord<F> {
 fn of_point<F: Float>(y: F, x: F, round: impl Fn(DoubleWord<F>) -> F) -> F {
     // Within these limits the quotient and its second word are normal or zero.
     let limit = (F::EMAX - F::DIGITS) / 2 - 1;
-    let moderate = |v: F| v.abs().gt(F::pow2(-limit)) & v.abs().lt(F::pow2(limit));
+    let moderate = |v: F| v.abs().is_between_powers(-limit, limit);
     let unusual = !(moderate(x) & (moderate(y) | y.eq(0.0)));
     if F::can(Ability::ScalarLanes) {
         let (high, wide, exponent) = unusual.rarely(|| moderated(y, x), (y.abs(), x, F::int(0)));
