@@ -124,8 +124,8 @@ fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
 
     // With the first level in the loop too, LLVM would not unroll that for a long polynomial.
     let (mut terms, mut count, mut power) = ([x; MOST_PAIRS], coefficients.len().div_ceil(2), x);
-    for index in 0..count {
-        terms[index] = pair(coefficients, index, x);
+    for (index, term) in terms[..count].iter_mut().enumerate() {
+        *term = pair(coefficients, index, x);
     }
     for _ in 0..count.next_power_of_two().ilog2() {
         if count == 1 {

@@ -80,7 +80,7 @@ unsafe fn in_registers<
     // SAFETY: each part is within the `count`.
     unsafe {
         while done < count {
-            if N > 1 && count - done >= group {
+            if const { N > 1 } && count - done >= group {
                 done = in_groups::<Group<V, N>, K, T, I, R>(inputs, results, done..count);
             }
             let end = if N > 1 { count.min(done + PAUSE * group) } else { count };

@@ -2,7 +2,7 @@
 
 use core::f64::consts::LOG2_E;
 
-use gentype::{DoubleWord, Float, Int, Polynomial, Scalar, Tier};
+use gentype::{DoubleWord, Float, Int, Polynomial, Scalar, Table, Tier};
 
 use crate::fit;
 
@@ -44,7 +44,7 @@ impl<F: Float> Eighths<F> {
 
     /// The row of the eighths beyond those.
     #[inline(always)]
-    pub fn row(self, table: gentype::Table) -> impl Fn(usize) -> F + Copy {
+    pub fn row(self, table: Table) -> impl Fn(usize) -> F + Copy {
         table.short_row(self.0.to_bits())
     }
 
@@ -76,7 +76,7 @@ pub fn exp<F: Float>(x: DoubleWord<F>) -> (F, F::Int) {
 /// With `c` for that number rounded to four digits and `t = 2 (x - c) / (x + c)`, it is
 /// `log c + t + t^3 P(t^2)`. The table has what `log c` differs from its number of eighths.
 ///
-/// Error: the two roundings of `t^3`, which at `t = 1/20` are 0.0004 of half an `EPSILON` of the result.
+/// Error: the two roundings of `t^3`. At `t = 1/20` they make a relative one of `0.0004 * 2^-DIGITS`.
 #[inline(always)]
 pub fn log<F: Float>(bits: F::Int, bias: F::Int) -> DoubleWord<F> {
     let dropped = F::MANTISSA_BITS - PLACES;

@@ -82,7 +82,7 @@ pub fn exp2<F: Float>(x: F) -> F {
 
 /// `10^x = 2^k * e^r`, where `r = (x - k log10(2)) ln 10` is rounded only once.
 ///
-/// Error: that of [`exp`], as `r` has the same range and one rounding.
+/// Error of a float: that of [`exp`], as `r` has the same range and one rounding.
 #[inline(always)]
 pub fn exp10<F: Float>(x: F) -> F {
     let (log10_2, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());

@@ -69,8 +69,8 @@ pub fn cosh<F: Float>(x: F) -> F {
         let (row, k, z) = (steps.row(fit::HALF_EIGHTHS), steps.octaves(), r * r);
         // Both are in units of 2^k. Long before the limit `b` has ceased to matter. AVX2 has no
         // minimum of longs, and these order alike as floats.
-        let [field, limit] = [k, F::int(F::DIGITS)].map(|n| F::from_bits(n << F::MANTISSA_BITS));
-        let drop = field.at_most(limit).to_bits();
+        let field = |n: F::Int| F::from_bits(n << F::MANTISSA_BITS);
+        let drop = field(k).at_most(field(F::int(F::DIGITS))).to_bits();
         let (a, b) = (row(0), F::from_bits(row(1).to_bits() - drop - drop));
         let (odd, even) = ((a - b) * r, fit::COSH_EIGHTH.at(z));
         let mantissa = match F::tier() < Tier::Precise {

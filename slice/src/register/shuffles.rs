@@ -41,9 +41,9 @@ pub unsafe fn look_up<V: Shuffles, E: Word, const N: usize>(
         }
         // Each lane loads the span around the column. LLVM shares those loads among the columns.
         let mut parts = [rows; 4];
-        for part in 0..words {
+        for (part, spans) in parts[..words].iter_mut().enumerate() {
             let row = |span| table.get_unchecked(rows.lane(span * words + part) as usize);
-            parts[part] = V::load_spans(|span| row(span)[first..].as_ptr().cast());
+            *spans = V::load_spans(|span| row(span)[first..].as_ptr().cast());
         }
         for bit in 0..words.ilog2() {
             for part in 0..words >> (bit + 1) {
