@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::mem::{replace, take};
 
 use gentype::record::{Block, Function, Operand, Statement, Variable};
-use gentype::{Op, Rows, Scalar, Variant};
+use gentype::{Op, Rows, Scalar, Table, Variant};
 
 use crate::{in_rust, list};
 
@@ -143,7 +143,9 @@ impl<'a> Printer<'a> {
         self.items.entry(name.clone()).or_insert_with(|| {
             let (bits, width, count) =
                 (rows.scalar.bits(), rows.entries[0].len(), rows.entries.len());
-            format!("static {name}: [[u{bits}; {width}]; {count}] = {:?};", rows.entries)
+            // Another crate does not see into a static, and a short table must become registers.
+            let kind = if count == Table::SHORT { "const" } else { "static" };
+            format!("{kind} {name}: [[u{bits}; {width}]; {count}] = {:?};", rows.entries)
         });
         name
     }
