@@ -207,7 +207,7 @@ fn the_recipes_give_each_consumer_our_code() {
             table += &format!(" {} / {}, {} / {} |", ours[0], theirs[0], ours[1], theirs[1]);
             // NVIDIA's `tanh` is little more than two of its hardware's estimates.
             let limit = match (*kernel, title) {
-                ("gelu", "Triton, sm_90") => 1.85,
+                ("gelu", "Triton, sm_90") => 1.8,
                 _ => 1.3,
             };
             if title.starts_with("Triton") && ours[0] as f64 > limit * theirs[0] as f64 {
