@@ -48,7 +48,10 @@ impl Processor {
     pub fn find<T: Element, R>(work: impl FnOnce(Self) -> R) -> R {
         /// With FMA come the encodings of AVX, which need fewer copies.
         #[inline]
-        #[cfg_attr(target_arch = "x86_64", target_feature(enable = "fma"))]
+        #[cfg_attr(
+            all(target_arch = "x86_64", target_feature = "sse2"),
+            target_feature(enable = "fma")
+        )]
         unsafe fn with_fma<R>(work: impl FnOnce(Processor) -> R) -> R {
             work(Processor { is_fused: true })
         }
