@@ -120,7 +120,8 @@ bench-host:
 	@bash scripts/peers.sh bench
 	cargo build --release --manifest-path benches/host/rust/Cargo.toml --target-dir target/entrants
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench host -- target/entrants/release/libentrants.so >target/host-table.md
-	mv target/host-table.md docs/figures/
+	target/entrants/release/entrants >target/formula-table.md
+	mv target/{host,formula}-table.md docs/figures/
 
 # Runs the math tests of CPython, NumPy and SciPy with the math library under LD_PRELOAD.
 .PHONY: test-preload

@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use gentype::record::{Block, Function, Operand, Statement, Variable};
-use gentype::{Op, Rows, Scalar, Tier};
+use gentype::{Op, Rows, Scalar, Table, Tier};
 use targets::Overload;
 use targets::module::{Body, Module};
 
@@ -154,7 +154,9 @@ impl Printer {
         self.tables.entry(name.clone()).or_insert_with(|| {
             let (bits, width, count) =
                 (rows.scalar.bits(), rows.entries[0].len(), rows.entries.len());
-            format!("static {name}: [[u{bits}; {width}]; {count}] = {:?};", rows.entries)
+            // Another crate does not see into a static, and a short table must become registers.
+            let kind = if count == Table::SHORT { "const" } else { "static" };
+            format!("{kind} {name}: [[u{bits}; {width}]; {count}] = {:?};", rows.entries)
         });
         name
     }
