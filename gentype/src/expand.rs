@@ -34,6 +34,13 @@ pub trait Expansion<T: Element> {
     };
 }
 
+/// All builtins share it, since a message for each would take much room.
+#[cold]
+#[doc(hidden)]
+pub fn wrong_number_of_inputs() -> ! {
+    panic!("a builtin was given the wrong number of inputs")
+}
+
 /// A scalar or an array, as the Rust functions take and give them.
 pub trait Elements {
     /// The bit pattern of each lane.
@@ -300,9 +307,7 @@ macro_rules! gentype {
                 #[inline(always)]
                 #[allow(unused_parens)]
                 fn run<B: Instance>(inputs: &[B::Argument<'_>]) -> (B::Raw, Option<B::Raw>) {
-                    let &[$($input),+] = inputs else {
-                        panic!(concat!("wrong number of inputs for ", stringify!($name)))
-                    };
+                    let &[$($input),+] = inputs else { $crate::wrong_number_of_inputs() };
                     let (result $(, $output)?) = $name::<Val<B, $crate::gentype!(@type $computed)>>(
                         $($crate::gentype!(@argument $input: $kind of T in B)),+
                     );

@@ -50,7 +50,7 @@ pub use directed::directed;
 pub use double_word::DoubleWord;
 pub use element::{Element, FloatElement, IntElement, Scalar};
 #[doc(hidden)]
-pub use expand::{Elements, Expansion};
+pub use expand::{Elements, Expansion, wrong_number_of_inputs};
 pub use float::Float;
 pub use half::{bf16, f16};
 pub use instance::{Arithmetic, Direction, Estimate, Frequency, Instance, Op, Raw};
