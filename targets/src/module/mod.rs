@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 pub use builder::Builder;
 use gentype::record::{Abilities, Function, Statement, Type};
-use gentype::{Bound, Builtin, Frequency, Rows, Tier};
+use gentype::{Bound, Builtin, Frequency, Op, Rows, Tier};
 pub use interpret::Processor;
 
 /// What a printer can take.
@@ -93,6 +93,8 @@ pub enum Role {
     Shared,
     /// The same, for what a scalar function does on rare inputs.
     RarePath,
+    /// The same, for an operation whose result it checks and corrects.
+    Rounded(Op),
 }
 
 impl Module {

@@ -45,8 +45,12 @@ pub fn run(module: &mut Module) {
         })
     };
     let functions = Vec::from_iter(needed.into_iter().map(record));
-    let functions = recorder.finish().into_iter().chain(functions);
-    module.shared.splice(..0, functions.map(|function| Body::new(function, Role::Shared)));
+    let callees = recorder.finish().into_iter().map(|function| Body::new(function, Role::Shared));
+    let checked = functions.into_iter().map(|function| {
+        let op = if function.parameters.len() == 2 { Op::Div } else { Op::Sqrt };
+        Body::new(function, Role::Rounded(op))
+    });
+    module.shared.splice(..0, callees.chain(checked));
 }
 
 /// `scale` times the gap between `x` and its neighbour toward zero; or 0 if that is subnormal.

@@ -20,6 +20,8 @@ use crate::module::{Body, Module, Role};
 pub trait Language {
     /// What stands before the `*` of a pointer to a variable.
     const PRIVATE: &str;
+    /// The condition under which its `/` and `sqrt` of floats need no check.
+    const ROUNDS_QUOTIENTS: &str;
 
     fn type_name(&self, ty: Type) -> String;
 
@@ -105,6 +107,11 @@ fn function<L: Language>(language: &L, body: &Body) -> String {
     let mut writer = Writer { language, body, locals, text, depth: 1 };
     for &parameter in function.parameters.iter().filter(|one| body.sealed.contains(&one.id)) {
         writer.assign(parameter, &name(parameter));
+    }
+    if let Role::Rounded(op) = body.role {
+        let operands = Vec::from_iter(function.parameters.iter().copied().map(Operand::Variable));
+        let plain = writer.operation(op, &operands, operands[0].ty());
+        writer.line(format!("if ({}) return {plain};", L::ROUNDS_QUOTIENTS));
     }
     writer.block(&function.body);
 

@@ -18,6 +18,7 @@ pub struct Spelling(RefCell<BTreeSet<(&'static str, Type)>>);
 
 impl Language for Spelling {
     const PRIVATE: &str = "__private ";
+    const ROUNDS_QUOTIENTS: &str = "__OXCLC_ROUNDS";
 
     fn type_name(&self, ty: Type) -> String {
         ty.to_string()

@@ -67,7 +67,14 @@
 #if defined(OXCLC_NO_FAST_MATH) && !defined(__FAST_RELAXED_MATH__) && !defined(__FAST_MATH__)
 #define __OXCLC_BEGIN
 #define __OXCLC_SEAL(_Type, _Bits, _X) _X
+// These divide and take roots correctly. Checking that would keep PoCL from vectorizing a kernel.
+#if defined(__x86_64__) || defined(__aarch64__)
+#define __OXCLC_ROUNDS 1
 #else
+#define __OXCLC_ROUNDS 0
+#endif
+#else
+#define __OXCLC_ROUNDS 0
 #define __OXCLC_BEGIN \
   __volatile__ uint _Unknown = 0; \
   __const uint _Zero = _Unknown;
