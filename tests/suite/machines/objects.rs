@@ -6,8 +6,9 @@
 use std::cell::RefCell;
 use std::fs;
 
+use oxclc::device::Simulator;
 use oxclc::harness::{Call, Column};
-use oxclc::verify::ON_BITS;
+use oxclc::verify::{ON_BITS, Verifier};
 use oxclc::{Bound, Overload, Scalar, Tier, verify};
 
 use crate::support::runner::{Group, compile, execute, has_native_bits};
@@ -81,6 +82,13 @@ fn flushing_subnormals_changes_only_what_it_may() {
         }
         // The terms of a sum may be subnormal when it is not.
         if matches!(builtin.bound, Bound::OfTerms | Bound::FusedOrNot | Bound::TenBits) {
+            // `verify` knows how much they can lose, but only for the type that devices flush.
+            if overload.element() == Scalar::Float {
+                let device = Simulator::default().device();
+                let verifier = Verifier { device, own: false, strict: true, samples: 0 };
+                let excused = verifier.without_flushing(overload, inputs, results.into()).unwrap();
+                has_native_bits(overload, inputs, &excused, native);
+            }
             return;
         }
         for index in

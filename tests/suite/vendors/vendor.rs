@@ -13,7 +13,9 @@ use rayon::prelude::*;
 use crate::gpu::{AMD, NVIDIA, finish};
 use crate::machines::contract::signatures;
 use crate::support::runner::{Group, execute, has_native_bits, is_within_bound};
-use crate::support::{clang, peer, preferring, quietly, run, sample, text, tool, toolchain};
+use crate::support::{
+    clang, clangs, peer, preferring, quietly, run, sample, text, tool, toolchain,
+};
 
 const CUDA: [&str; 3] = ["-xcuda", "--offload-arch=sm_90", "--cuda-feature=+ptx80"];
 const HIP: [&str; 3] = ["-xhip", "--offload-arch=gfx90a", "--no-gpu-bundle-output"];
@@ -74,6 +76,22 @@ fn every_declared_name_is_defined_with_its_signature() {
     let ocml = definitions(&library(AMD, Api::Ocml));
     assert_eq!(ocml["__ocml_fract_f64"], "double(double, ptr addrspace(5))");
     assert_eq!(ocml["__ocml_lgamma_r_f32"], "float(float, ptr addrspace(5))");
+}
+
+#[test]
+fn each_clang_compiles_the_example_for_hip_with_our_ocml() {
+    let folder = tempfile::tempdir().unwrap();
+    let ours = oxclc::Machine::portable(Api::Ocml, 15).unwrap();
+    oxclc::build_portable(&ours, &folder.path().join("ocml.bc")).unwrap();
+    for clang in clangs().into_iter().filter_map(clang) {
+        let mut command = Command::new(clang.program());
+        command.args(["-xhip", "--offload-arch=gfx90a", "--cuda-device-only", "-nogpuinc", "-O2"]);
+        command.arg(format!("--hip-device-lib-path={}", folder.path().display()));
+        command.args(["--hip-device-lib=ocml.bc", "-S", "-o", "-"]);
+        let code =
+            quietly(command.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/vendor/wave.cu")));
+        assert!(code.contains("__oxclc_") && !code.contains("__ocml_"));
+    }
 }
 
 #[test]
