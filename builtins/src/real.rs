@@ -51,6 +51,7 @@ macro_rules! real {
         /// # Safety
         ///
         /// Only oxclc implements it.
+        #[diagnostic::on_unimplemented(note = "in a formula, `.into()` makes a first argument of a number")]
         pub unsafe trait Real:
             Copy + Neg<Output = Self>
             + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>

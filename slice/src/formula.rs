@@ -66,7 +66,8 @@ type Many<V, T, const N: usize> = Lanes<Group<V, N>, T>;
 
 /// What a formula with `R` results gives.
 #[diagnostic::on_unimplemented(
-    message = "the formula must give a value for each of its {R} results"
+    message = "the formula gives a `{Self}`, and not what its {R} result slices take",
+    note = "it must compute with the functions of `real`, and give an array for several results"
 )]
 pub trait Results<L, const R: usize> {
     fn all(self) -> [L; R];
@@ -76,6 +77,13 @@ impl<V, T> Results<Self, 1> for Lanes<V, T> {
     #[inline(always)]
     fn all(self) -> [Self; 1] {
         [self]
+    }
+}
+
+impl<L> Results<L, 2> for (L, L) {
+    #[inline(always)]
+    fn all(self) -> [L; 2] {
+        self.into()
     }
 }
 

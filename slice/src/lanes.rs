@@ -9,7 +9,7 @@ use gentype::{Scalar, f16};
 use crate::drive::{Input, Kernel, one_by_one};
 use crate::register::{Register, Word};
 
-/// Some elements of a slice of `T`. It is a [`Real`], and mixes with plain numbers.
+/// Some elements of a slice of `T`. It is a [`Real`], and a `T` converts into it.
 ///
 /// Each operation enters the instruction set for itself. So in a function that the compiler has
 /// not inlined into its formula, that costs one call, and not one for each instruction.
@@ -31,14 +31,6 @@ macro_rules! within {
 
 impl<V: Register, T: Real> Lanes<V, T> {
     const TYPE: Scalar = T::TYPE.expect("the elements of a slice are numbers");
-
-    #[inline(always)]
-    pub(crate) fn splat(number: T) -> Self {
-        let size = Self::TYPE.bytes();
-        // SAFETY: it is one element of that size.
-        let word = unsafe { u64::load((&raw const number).cast(), size) };
-        Self(within!(V::splat(word)), PhantomData)
-    }
 
     /// As floats, if they are halves.
     #[inline(always)]
@@ -130,7 +122,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $name(self, number: T) -> Self {
-                $Trait::$name(self, Self::splat(number))
+                $Trait::$name(self, Self::from(number))
             }
         }
 
@@ -149,7 +141,7 @@ macro_rules! operators {
 
             #[inline(always)]
             fn $name(self, lanes: Self::Output) -> Self::Output {
-                $Trait::$name(Lanes::<V, $T>::splat(self), lanes)
+                $Trait::$name(Lanes::<V, $T>::from(self), lanes)
             }
         }
     )+};
@@ -162,13 +154,6 @@ operators!(
 
 macro_rules! numbers {
     ($($T:ident)+) => {$(
-        impl<V: Register> From<$T> for Lanes<V, $T> {
-            #[inline(always)]
-            fn from(number: $T) -> Self {
-                Self(within!(V::splat(gentype::Element::to_raw(number))), PhantomData)
-            }
-        }
-
         impl<V: Register> Operand<Lanes<V, $T>> for $T {
             #[inline(always)]
             fn spread(self) -> Lanes<V, $T> {
@@ -178,7 +163,16 @@ macro_rules! numbers {
     )+};
 }
 
-numbers!(f16 f32 f64 i32);
+numbers!(f16 f32 f64);
+
+impl<V: Register, T: Copy> From<T> for Lanes<V, T> {
+    #[inline(always)]
+    fn from(number: T) -> Self {
+        // SAFETY: there are lanes only of a `Real` number and of `i32`, which are such elements.
+        let word = unsafe { u64::load((&raw const number).cast(), size_of::<T>()) };
+        Self(within!(V::splat(word)), PhantomData)
+    }
+}
 
 /// Implements [`Real`], with these methods for the builtins.
 macro_rules! real_lanes {
@@ -191,7 +185,7 @@ macro_rules! real_lanes {
 
             #[inline(always)]
             fn constant(value: f64) -> Self {
-                Self::splat(T::constant(value))
+                T::constant(value).into()
             }
 
             #[inline(always)]

@@ -59,6 +59,17 @@ fn numbers_mix_with_elements_and_a_result_may_replace_an_argument() {
 }
 
 #[test]
+fn generic_code_converts_a_number_and_a_pair_is_two_results() {
+    fn scaled<T: Real>(x: &[T], base: T, results: [&mut [T]; 2]) {
+        let [a, b] = results;
+        map!(|x| modf(pow(base.into(), x) * base), x => a, b).unwrap();
+    }
+    let (mut fractions, mut wholes) = ([0.0; 2], [0.0; 2]);
+    scaled(&[1.0_f64, 2.0], 1.5, [&mut fractions, &mut wholes]);
+    assert_eq!((fractions, wholes), ([0.25, 0.375], [2.0, 3.0]));
+}
+
+#[test]
 fn a_formula_refuses_unequal_lengths() {
     let (mut x, mut result) = ([1.0_f64; 3], [7.0; 2]);
     let error = map!(|x| -x, &x => &mut result).unwrap_err();

@@ -20,7 +20,7 @@ fn gelu<T: Real>(x: T) -> T {
 }
 
 /// Each formula, in one pass and in several.
-fn formulas<T: Real>() -> [(&'static str, [Way<T>; 2]); 3] {
+fn formulas<T: Real>() -> [(&'static str, [Way<T>; 2]); 4] {
     let wave: [Way<T>; 2] = [
         |x, y, _, result| map!(|x, y| sin(x) * exp(y), x, y => result),
         |x, y, spare, result| {
@@ -38,6 +38,10 @@ fn formulas<T: Real>() -> [(&'static str, [Way<T>; 2]); 3] {
             Ok(())
         },
     ];
+    let power: [Way<T>; 2] = [
+        |x, y, _, result| map!(|x, y| pow(fabs(x), y), x, y => result),
+        |x, y, _, result| slice::fabs(x, result).and(slice::in_place::pow(result, y)),
+    ];
     let mish: [Way<T>; 2] = [
         |x, _, _, result| map!(|x| x * tanh(log1p(exp(x))), x => result),
         |x, _, _, result| {
@@ -52,6 +56,7 @@ fn formulas<T: Real>() -> [(&'static str, [Way<T>; 2]); 3] {
         ("`sin(x) * exp(y)`", wave),
         ("GELU, as a generic function", gelu),
         ("`x * tanh(log1p(exp(x)))`", mish),
+        ("`pow(fabs(x), y)`", power),
     ]
 }
 
