@@ -60,8 +60,7 @@ macro_rules! map {
 
 type Widest<T> = Avx512<<T as Real>::Word>;
 type Wide<T> = Avx2<<T as Real>::Word>;
-/// For the bulk of a slice. Single registers take the rest. A formula is a longer chain than one
-/// builtin, so it wants more registers in flight.
+/// For the bulk of a slice. Single registers take the rest.
 type Many<V, T, const N: usize> = Lanes<Group<V, N>, T>;
 
 /// What a formula with `R` results gives.
@@ -123,13 +122,13 @@ impl<'a, T, const I: usize, const R: usize> Slices<'a, T, I, R> {
     pub fn compute<A, B, C, D, E>(
         self,
         names: [&'static str; I],
-        widest: (impl Fn([Many<Widest<T>, T, 6>; I]) -> A, impl Fn([Lanes<Widest<T>, T>; I]) -> B),
+        widest: (impl Fn([Many<Widest<T>, T, 4>; I]) -> A, impl Fn([Lanes<Widest<T>, T>; I]) -> B),
         wide: (impl Fn([Many<Wide<T>, T, 3>; I]) -> C, impl Fn([Lanes<Wide<T>, T>; I]) -> D),
         plain: impl Fn([Lanes<Baseline<T::Word>, T>; I]) -> E,
     ) -> Result<(), UnequalLengths>
     where
         T: Real,
-        A: Results<Many<Widest<T>, T, 6>, R>,
+        A: Results<Many<Widest<T>, T, 4>, R>,
         B: Results<Lanes<Widest<T>, T>, R>,
         C: Results<Many<Wide<T>, T, 3>, R>,
         D: Results<Lanes<Wide<T>, T>, R>,
@@ -170,31 +169,31 @@ where
     O: Results<Lanes<V, T>, R>,
 {
     let is_due = move |start| start + if V::IS_GROUP { V::LANES } else { 1 } <= end;
-    if !is_due(start) {
-        return start..end;
-    }
-    // SAFETY: the caller has those rows of each, and the register.
-    unsafe {
-        V::within(
-            #[inline(always)]
-            move || {
-                while is_due(start) {
+    let formula = &formula;
+    while is_due(start) {
+        // SAFETY: the caller has those rows of each, and the register.
+        start = unsafe {
+            V::within(
+                #[inline(always)]
+                move || loop {
                     let (size, left) =
                         (size_of::<T>(), if V::IS_GROUP { V::LANES } else { end - start });
                     let mut given = [Lanes(V::splat(0), PhantomData); I];
                     for at in 0..I {
-                        let first = inputs[at].add(start);
-                        given[at].0 = V::load_up_to(first.cast(), size, left);
+                        given[at].0 = V::load_up_to(inputs[at].add(start).cast(), size, left);
                     }
                     let computed = formula(given).all();
                     for at in 0..R {
-                        let first = results[at].add(start);
-                        computed[at].0.store_up_to(first.cast(), size, left);
+                        computed[at].0.store_up_to(results[at].add(start).cast(), size, left);
                     }
                     start += V::LANES;
-                }
-                start..end
-            },
-        )
+                    // A loop first loads all its constants, which a few registers do not repay.
+                    if !(V::IS_GROUP && is_due(start)) {
+                        return start;
+                    }
+                },
+            )
+        };
     }
+    start..end
 }

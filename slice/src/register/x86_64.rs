@@ -66,7 +66,6 @@ macro_rules! with_features {
                 match &mut members[..] {
                     [a, b, c] => touch!($class: a b c),
                     [a, b, c, d] => touch!($class: a b c d),
-                    [a, b, c, d, e, f] => touch!($class: a b c d e f),
                     _ => {}
                 }
             }
