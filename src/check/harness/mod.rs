@@ -36,14 +36,13 @@ impl Harness {
         }
         let group = if device.is_gpu() { 32 } else { 1 };
         let (slots, start) = match group {
-            1 => ("room".into(), "local void *volatile slot = room;\n  "),
+            1 => ("slot".into(), ""),
             _ => (
                 format!("slots[{group}]"),
                 "if (block >= choice[1]) return;\n  local void *slot = slots[get_local_id(0)];\n  ",
             ),
         };
         // Inlined, because PoCL mishandles a local variable that LLVM has moved into a callee.
-        // For the same reason a CPU hides the variable's address.
         let source = format!(
             "{PRELUDE}{prototypes}__attribute__((always_inline)) {}\
              kernel void run(global uint *choice, global char *in0, global char *in1,\n\

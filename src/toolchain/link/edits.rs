@@ -19,6 +19,8 @@ const KERNEL_CONVENTION: &str = "spir_kernel";
 /// builtins.
 const MOST_LONG_CALLS: usize = 100;
 
+const LOCAL_MEMORY: &str = "addrspace(3)";
+
 /// The changes for one kernel.
 pub struct Edits<'a> {
     /// Whether kernels become plain C functions.
@@ -66,6 +68,8 @@ impl Edits<'_> {
         for function in kernel.definitions() {
             tally.count(function.name);
         }
+        // LLVM would move a local variable into the callee, where PoCL takes it for another one.
+        tally.kept.retain(|&line| !kernel.lines()[line].contains(LOCAL_MEMORY));
         tally.kept
     }
 }

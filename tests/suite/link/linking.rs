@@ -206,6 +206,21 @@ fn an_ordinary_kernel_for_spir_v_is_optimized() {
     }
 }
 
+/// PoCL gives each work-group its own only in the kernel itself.
+#[test]
+fn a_local_variable_stays_in_a_kernel_that_has_too_many_calls_to_inline() {
+    let calls = "*x = sin(*x); ".repeat(120);
+    let source = format!(
+        "kernel void k(global float *x) {{ local int sign; {calls} *x = lgamma_r(*x, &sign) * sign; }}"
+    );
+    for toolchain in each_clang("spir64", None) {
+        let text = link(&toolchain, &source, "", "ll").text();
+        let mut ours = text.split("\ndefine ").filter(|body| body.starts_with("internal"));
+        assert!(ours.clone().any(|body| body.contains("@__oxclc__Z3sinf(")));
+        assert_eq!(ours.find(|body| body.contains("@k.sign") && body.contains("lgamma_r")), None);
+    }
+}
+
 #[test]
 fn a_kernel_is_a_plain_function_in_any_cpus_object_and_a_kernel_in_bitcode() {
     let source = "kernel void k(global float *x) { *x = exp(*x); }
