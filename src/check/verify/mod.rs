@@ -80,7 +80,7 @@ impl Report {
     }
 }
 
-/// How [`Verifier::search`] chooses inputs. The default has those of [`inputs`] alone.
+/// How [`Verifier::search`] chooses inputs. The default has the chosen and the random ones alone.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Search {
     seed: u64,
@@ -147,7 +147,7 @@ impl Verifier {
         jobs.chunk_by(together).collect()
     }
 
-    /// Runs all the overloads of each job on the same [`inputs`].
+    /// Runs all the overloads of each job on the same inputs.
     pub fn sample(&self, jobs: &[Job]) -> Result<Vec<Report>> {
         self.search(jobs, Search::default())
     }
