@@ -1,6 +1,6 @@
 //! Precision as data: constants and polynomials, each with a version per format.
 
-use crate::{DoubleWord, Float, PerTier, Scalar};
+use crate::{DoubleWord, Float, Instance, PerTier, Scalar};
 
 /// Something that differs between float and double. Half is computed in float.
 #[derive(Clone, Copy, Debug)]
@@ -72,13 +72,18 @@ impl Polynomial {
     /// The same by Horner's rule in `x^2`: half as long a chain, for one more product.
     #[inline(always)]
     pub fn by_pairs<F: Float>(self, x: F) -> F {
-        let (coefficients, z) = (self.of::<F>(), x * x);
-        let last = (coefficients.len() - 1) / 2;
-        let mut sum = pair(coefficients, last, x);
-        for index in (0..last).rev() {
-            sum = z.fma(sum, pair(coefficients, index, x));
-        }
-        sum
+        F::Instance::step(
+            #[inline(always)]
+            move || {
+                let (coefficients, z) = (self.of::<F>(), x * x);
+                let last = (coefficients.len() - 1) / 2;
+                let mut sum = pair(coefficients, last, x);
+                for index in (0..last).rev() {
+                    sum = z.fma(sum, pair(coefficients, index, x));
+                }
+                sum
+            },
+        )
     }
 
     /// The lowest coefficient, and the value at `x` of the polynomial that the others make.
@@ -99,49 +104,60 @@ impl Polynomial {
 /// Horner's rule rounds least: it takes a short polynomial, and the lowest term of a long one.
 #[inline(always)]
 fn evaluate<F: Float>(coefficients: &[f64], x: F) -> F {
-    /// The most terms of a short polynomial.
-    const SHORT: PerTier<usize> = PerTier::new(&[3, 6]);
-    /// The fewest terms of a long one that Horner's rule takes.
-    const LOWEST: PerTier<usize> = PerTier::new(&[0, 1]);
+    F::Instance::step(
+        #[inline(always)]
+        move || {
+            /// The most terms of a short polynomial.
+            const SHORT: PerTier<usize> = PerTier::new(&[3, 6]);
+            /// The fewest terms of a long one that Horner's rule takes.
+            const LOWEST: PerTier<usize> = PerTier::new(&[0, 1]);
 
-    let serial = match coefficients.len() {
-        count if count <= SHORT.of::<F>() => count - 1,
-        // That leaves Estrin's scheme whole pairs.
-        count => (count % 2).max(LOWEST.of::<F>()),
-    };
-    let (low, high) = coefficients.split_at(serial);
-    low.iter().rev().fold(estrin(high, x), |sum, &coefficient| sum.fma(x, coefficient))
+            let serial = match coefficients.len() {
+                count if count <= SHORT.of::<F>() => count - 1,
+                // That leaves Estrin's scheme whole pairs.
+                count => (count % 2).max(LOWEST.of::<F>()),
+            };
+            let (low, high) = coefficients.split_at(serial);
+            low.iter().rev().fold(estrin(high, x), |sum, &coefficient| sum.fma(x, coefficient))
+        },
+    )
 }
 
 /// Pairs up the terms as a polynomial in `x^2`, those again in `x^4`, and so on.
 #[inline(always)]
 fn estrin<F: Float>(coefficients: &[f64], x: F) -> F {
-    const MOST_PAIRS: usize = 16;
-    // A term that would need a power of its own takes Horner's rule: the chain is no longer.
-    let is_apart = |count: usize| count > 2 && (count - 1).is_power_of_two();
-    let mut apart = is_apart(coefficients.len()).then(|| (F::from(coefficients[0]), x));
-    let coefficients = &coefficients[usize::from(apart.is_some())..];
+    F::Instance::step(
+        #[inline(always)]
+        move || {
+            const MOST_PAIRS: usize = 16;
+            // A term that would need a power of its own takes Horner's rule: the chain is no longer.
+            let is_apart = |count: usize| count > 2 && (count - 1).is_power_of_two();
+            let mut apart = is_apart(coefficients.len()).then(|| (F::from(coefficients[0]), x));
+            let coefficients = &coefficients[usize::from(apart.is_some())..];
 
-    // With the first level in the loop too, LLVM would not unroll that for a long polynomial.
-    let (mut terms, mut count, mut power) = ([x; MOST_PAIRS], coefficients.len().div_ceil(2), x);
-    for (index, term) in terms[..count].iter_mut().enumerate() {
-        *term = pair(coefficients, index, x);
-    }
-    for _ in 0..count.next_power_of_two().ilog2() {
-        if count == 1 {
-            break;
-        }
-        power = power * power;
-        let first = usize::from(is_apart(count));
-        if first == 1 {
-            (count, apart) = (count - 1, Some((terms[0], power)));
-        }
-        for index in 0..count.div_ceil(2) {
-            terms[index] = pair(&terms[first..first + count], index, power);
-        }
-        count = count.div_ceil(2);
-    }
-    apart.map_or(terms[0], |(lowest, power)| power.fma(terms[0], lowest))
+            // With the first level in the loop too, LLVM would not unroll that for a long polynomial.
+            let (mut terms, mut count, mut power) =
+                ([x; MOST_PAIRS], coefficients.len().div_ceil(2), x);
+            for (index, term) in terms[..count].iter_mut().enumerate() {
+                *term = pair(coefficients, index, x);
+            }
+            for _ in 0..count.next_power_of_two().ilog2() {
+                if count == 1 {
+                    break;
+                }
+                power = power * power;
+                let first = usize::from(is_apart(count));
+                if first == 1 {
+                    (count, apart) = (count - 1, Some((terms[0], power)));
+                }
+                for index in 0..count.div_ceil(2) {
+                    terms[index] = pair(&terms[first..first + count], index, power);
+                }
+                count = count.div_ceil(2);
+            }
+            apart.map_or(terms[0], |(lowest, power)| power.fma(terms[0], lowest))
+        },
+    )
 }
 
 /// The pair of `terms` at an `index`, as a polynomial in `x`. The last may be a single term.
@@ -165,11 +181,16 @@ impl WidePolynomial {
     /// The value at `x`.
     #[inline(always)]
     pub fn at<F: Float>(self, x: DoubleWord<F>) -> DoubleWord<F> {
-        let (wide, rest) = self.hi.of::<F>().split_at(self.lo.of::<F>().len());
-        let mut sum = DoubleWord::from(evaluate(rest, x.hi));
-        for term in (0..wide.len()).rev() {
-            sum = sum.mul_add_to(x, wide[term].into()).plus_small(self.lo.of::<F>()[term]);
-        }
-        sum
+        F::Instance::step(
+            #[inline(always)]
+            move || {
+                let (wide, rest) = self.hi.of::<F>().split_at(self.lo.of::<F>().len());
+                let mut sum = DoubleWord::from(evaluate(rest, x.hi));
+                for term in (0..wide.len()).rev() {
+                    sum = sum.mul_add_to(x, wide[term].into()).plus_small(self.lo.of::<F>()[term]);
+                }
+                sum
+            },
+        )
     }
 }

@@ -332,11 +332,25 @@ pub trait Float:
     }
 }
 
+#[inline(always)]
+fn fused<B: Instance, T: FloatElement>(operands: [Val<B, T>; 3]) -> Val<B, T> {
+    B::step(
+        #[inline(always)]
+        move || {
+            if B::can(Ability::Fma, T::TYPE) {
+                apply(Op::Fma, operands)
+            } else {
+                soft::fma(operands)
+            }
+        },
+    )
+}
+
 impl<B: Instance, T: FloatElement> Float for Val<B, T> {
     #[inline]
     fn fma(self, factor: impl Into<Self>, addend: impl Into<Self>) -> Self {
         let operands = [self, factor.into(), addend.into()];
-        if Self::can(Ability::Fma) { apply(Op::Fma, operands) } else { soft::fma(operands) }
+        fused(operands)
     }
 
     #[inline]

@@ -168,6 +168,13 @@ pub trait Instance: Copy + 'static {
         body()
     }
 
+    /// Runs `body`, a step that many builtins take. A native instance wants it inlined, and one that
+    /// records would only grow by that.
+    #[inline(always)]
+    fn step<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     /// The value of type `scalar` with the given `bits` in every lane.
     fn constant(scalar: Scalar, bits: u64) -> Self::Raw;
 

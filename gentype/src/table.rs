@@ -47,16 +47,22 @@ impl Table {
     pub fn short_row<F: Float>(self, index: F::Int) -> impl Fn(usize) -> F + Copy {
         #[inline(always)]
         move |column| {
-            if F::can(Ability::Branches) || F::can(Ability::ScalarLanes) {
-                return self.row(index & (Self::SHORT as i64 - 1))(column);
-            }
-            // A compiler may yet vectorize this code, and would make a gather of a load.
-            let word = |row: usize| F::int(self.entries.of::<F>()[row][column] as i64);
-            let by_bit =
-                |bit: i64, clear, set| (index << (F::BITS - 1 - bit)).lt(0).select(set, clear);
-            let pair = |row: usize| by_bit(0, word(row), word(row + 1));
-            let half = |row: usize| by_bit(1, pair(row), pair(row + 2));
-            F::from_bits(by_bit(2, half(0), half(4)))
+            F::Instance::step(
+                #[inline(always)]
+                move || {
+                    if F::can(Ability::Branches) || F::can(Ability::ScalarLanes) {
+                        return self.row(index & (Self::SHORT as i64 - 1))(column);
+                    }
+                    // A compiler may yet vectorize this code, and would make a gather of a load.
+                    let word = |row: usize| F::int(self.entries.of::<F>()[row][column] as i64);
+                    let by_bit = |bit: i64, clear, set| {
+                        (index << (F::BITS - 1 - bit)).lt(0).select(set, clear)
+                    };
+                    let pair = |row: usize| by_bit(0, word(row), word(row + 1));
+                    let half = |row: usize| by_bit(1, pair(row), pair(row + 2));
+                    F::from_bits(by_bit(2, half(0), half(4)))
+                },
+            )
         }
     }
 

@@ -333,6 +333,11 @@ impl Instance for Recorded {
         at(Tier::Spec, body)
     }
 
+    #[inline(never)]
+    fn step<R>(body: impl FnOnce() -> R) -> R {
+        body()
+    }
+
     fn constant(scalar: Scalar, bits: u64) -> Handle {
         Handle::new(Operand::Constant(Type::new(scalar, with_frame(|frame| frame.lanes)), bits))
     }
