@@ -8,7 +8,7 @@ use super::{Register, Word};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Group<V, const N: usize>(pub(crate) [V; N]);
+pub struct Group<V, const N: usize>([V; N]);
 
 /// The group whose member `at` is `value`. A closure here might not be inlined.
 macro_rules! each {

@@ -88,6 +88,10 @@ fn rows<T: Real>(ty: &str) {
 
 fn main() {
     let set = slice::instruction_set();
+    println!("# Speed of formulas\n");
+    println!(
+        "This is the output of `make bench-host`; see [speed](../speed.md) for the machine.\n"
+    );
     println!("The speed of `map!` with {set} at each length, where that of separate calls is 1.\n");
     println!("| formula | type | {} |", LENGTHS.map(|length| length.to_string()).join(" | "));
     println!("|---|---|{}", "---|".repeat(LENGTHS.len()));
