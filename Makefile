@@ -11,7 +11,7 @@ WITH_CONSUMERS := $(wildcard tests/suite/vendors/every_*.py examples/*/*.py benc
 WITH_PROGRAMS := tests/programs/use_opencv.py tests/programs/use_tinygrad.py
 CLANG_TIDY = $(firstword $(shell for n in -22 -19 -15 ''; do command -v clang-tidy$$n; done) clang-tidy)
 
-.PHONY: demo c wheel test test-all programs lint oldest-rust hosts bench bench-host bench-model figures accuracy reference fit
+.PHONY: demo c wheel test test-all programs lint oldest-rust hosts bench bench-exact bench-host bench-model figures accuracy reference fit hard-cases
 
 # Builds the libraries into dist/, and prices options on a device.
 demo:
@@ -123,6 +123,14 @@ bench-host:
 	target/entrants/release/entrants >target/formula-table.md
 	mv target/{host,formula}-table.md docs/figures/
 
+# Races the exact tier through each interface, and rewrites its table.
+bench-exact:
+	@bash scripts/setup.sh bench
+	@bash scripts/peers.sh bench
+	cargo build --release --manifest-path benches/host/rust/Cargo.toml --target-dir target/entrants
+	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench exact -- target/entrants/release/libentrants.so >target/exact-table.md
+	mv target/exact-table.md docs/figures/
+
 # Runs the math tests of CPython, NumPy and SciPy with the math library under LD_PRELOAD.
 .PHONY: test-preload
 test-preload:
@@ -166,3 +174,8 @@ reference:
 fit:
 	@bash scripts/setup.sh demo
 	cargo run --locked -p oxclc-fit
+
+# Rewrites the exact tier's list of the floats that a double cannot round, and the doubles that test it.
+hard-cases:
+	@bash scripts/setup.sh demo
+	cargo run --release --locked -p oxclc-hard

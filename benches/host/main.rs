@@ -3,6 +3,7 @@
 
 #![allow(dead_code, reason = "it shares modules with the benchmark `speed`")]
 
+mod calls;
 #[path = "../speed/inputs.rs"]
 mod inputs;
 #[path = "../speed/loops.rs"]
@@ -16,9 +17,10 @@ mod process;
 #[path = "../speed/table.rs"]
 mod table;
 
+use calls::{calls_of, slice_of};
 use libloading::Library;
 use libloading::os::unix::{Library as Unix, RTLD_GLOBAL, RTLD_NOW};
-use loops::{Arrays, BYTES, Form, Loop, Loops};
+use loops::{Arrays, BYTES, Form, Loops};
 use oxclc::{Api, Builtin, Clang, Overload, Scalar, Tier, Toolchain, Type};
 use peers::{SHARED, Supplier};
 
@@ -68,11 +70,9 @@ fn main() -> Outcome {
             let in_c = peers::in_c(name, ty);
             let calls =
                 [(&glibc, &in_c), (&ours, &in_c), (&rust, &format!("scalar_{name}_{bits}"))];
-            let calls = calls.map(|(library, symbol)| match bits {
-                32 => calls_of::<f32>(library, symbol, builtin),
-                _ => calls_of::<f64>(library, symbol, builtin),
-            });
-            let slice = slice_of(&rust, builtin, ty.scalar, BYTES / ty.scalar.bytes());
+            let calls =
+                calls.map(|(library, symbol)| calls_of(library, symbol, builtin, ty.scalar));
+            let slice = slice_of(&rust, name, ty.scalar, BYTES / ty.scalar.bytes());
             let all = vectors.iter().map(|loops| loops.of(builtin)).chain([slice]).chain(calls);
             let arguments = inputs::ordinary(builtin, ty.scalar, 0);
             let times =
@@ -112,7 +112,7 @@ fn slices(
     let long = BYTES / element.bytes();
     let row = |builtin: &&'static Builtin| {
         let pair = |count: usize| {
-            [slice_of(rust, builtin, element, count), mkl::call(&mkl, builtin, form, count)]
+            [slice_of(rust, builtin.name, element, count), mkl::call(&mkl, builtin, form, count)]
                 .map(|one| Some(one?.repeated(long / count.max(SHORT[0]))))
         };
         let pairs = SHORT.into_iter().chain([long]).flat_map(pair);
@@ -130,40 +130,4 @@ fn slices(
     let heading = format!("{}: speed of the slices", element.name());
     table::print(&heading, &titles, &builtins.iter().map(row).collect::<Vec<_>>());
     Ok(())
-}
-
-/// A loop of calls of a scalar function, if the library has it.
-fn calls_of<'a, T: Copy + 'a>(
-    library: &'a Library,
-    symbol: &str,
-    builtin: &Builtin,
-) -> Option<Loop<'a>> {
-    let count = BYTES / size_of::<T>();
-    // SAFETY: the function has one of these types, and each array has `count` elements.
-    unsafe {
-        let unary = *library.get::<extern "C" fn(T) -> T>(symbol).ok()?;
-        let binary = *library.get::<extern "C" fn(T, T) -> T>(symbol).ok()?;
-        let is_unary = builtin.inputs.len() == 1;
-        Some(Loop::new(count, move |arrays| {
-            let [x, y, _, result] = arrays.columns::<T>();
-            match is_unary {
-                true => (0..count).for_each(|i| *result.add(i) = unary(*x.add(i))),
-                false => (0..count).for_each(|i| *result.add(i) = binary(*x.add(i), *y.add(i))),
-            }
-        }))
-    }
-}
-
-fn slice_of<'a>(
-    library: &'a Library,
-    builtin: &Builtin,
-    element: Scalar,
-    count: usize,
-) -> Option<Loop<'a>> {
-    let symbol = format!("slice_{}_{}", builtin.name, element.bits());
-    // SAFETY: that is its type, and each array has `count` elements.
-    unsafe {
-        let function = library.get::<unsafe extern "C" fn(&[*mut u8; 4], usize)>(symbol).ok()?;
-        Some(Loop::new(count, move |arrays| function(&arrays.columns(), count)))
-    }
 }

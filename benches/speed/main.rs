@@ -56,7 +56,6 @@ fn main() -> Outcome {
             builtins.iter().copied().filter(|b| b.variant(ty.scalar).is_some()).collect();
         panels.push((ty, against_peers(&builtins, Form::Throughput(ty), &libraries)?));
         in_other_forms(&builtins, ty, sleef)?;
-        correctly_rounded(&builtins, ty, sleef)?;
         if loops::has_avx_512() {
             // The libraries of bitcode come last, and are built for AVX2.
             let count = libraries.partition_point(|(_, one)| !matches!(one, Supplier::Bitcode(..)));
@@ -128,33 +127,6 @@ fn error(loops: &Loops, builtin: &'static Builtin) -> Option<f64> {
         oxclc::verify::error(&overload, &inputs, &[arrays.results(element)]).ok()
     };
     (0..8).filter(|_| alike).filter_map(error).reduce(f64::max)
-}
-
-/// The builtins that the exact tier has for this type.
-fn correctly_rounded(builtins: Builtins, ty: Type, sleef: &Supplier) -> Outcome {
-    let is_own = |&builtin: &&'static Builtin| {
-        oxclc::in_tier(builtin, ty.scalar, Tier::Exact).bound != builtin.bound
-    };
-    let builtins = Vec::from_iter(builtins.iter().copied().filter(is_own));
-    let suppliers = [sleef, &Supplier::Ours(Tier::Exact), &PRECISE, &Supplier::Accurate];
-    let build = |supplier: &&Supplier| Loops::build(supplier, &builtins, Form::Throughput(ty));
-    let all: Vec<_> = suppliers.par_iter().map(build).collect::<Outcome<_>>()?;
-    let row = |builtin: &&'static Builtin| {
-        let inputs = ordinary(builtin, ty.scalar, 0);
-        let mut entrants =
-            Vec::from_iter(all.iter().map(|l| (l.of(builtin), Arrays::new(&inputs))));
-        // It would take minutes to race that.
-        let accurate = entrants.drain(3..).map(|(one, mut arrays)| Some(one?.time(&mut arrays, 1)));
-        let accurate = Vec::from_iter(accurate);
-        let times = loops::race(&mut entrants);
-        let speeds = [times[0], times[2]].map(|time| Some(time? / times[1]?));
-        (builtin.name, speeds.into_iter().chain([times[1]]).chain(accurate).collect())
-    };
-    let titles =
-        ["where SLEEF is 1", "where the precise tier is 1", "ns an element", "accurate path, ns"];
-    let rows = Vec::from_iter(builtins.iter().map(row));
-    table::print(&format!("{ty}: speed of the exact tier"), &titles, &rows);
-    Ok(())
 }
 
 /// Our own time in other loops and on other inputs.

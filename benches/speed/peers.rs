@@ -63,6 +63,7 @@ const LIBDEVICE: &str = "#define UNARY(T, name, value) __attribute__((used)) inl
 pub enum Supplier {
     Ours(Tier),
     /// The exact tier for a device without double, where every input takes the accurate path.
+    #[allow(dead_code, reason = "only the benchmark `exact` races it")]
     Accurate,
     Shared(Library, Naming),
     /// It brings its own loops.

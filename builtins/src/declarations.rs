@@ -82,7 +82,7 @@ pub fn in_tier(builtin: &'static Builtin, element: Scalar, tier: Tier) -> &'stat
     of_tier(tier).find(stands_in).unwrap_or(builtin)
 }
 
-/// They have only the types that are correctly rounded, and take the rest from the precise tier.
+/// They take all but their code and their bound from the precise tier.
 static EXACT: [Builtin; exact::BUILTINS.len()] = {
     let (mut all, mut index) = ([Builtin::DEFAULT; exact::BUILTINS.len()], 0);
     while index < all.len() {

@@ -162,12 +162,6 @@ pub trait Instance: Copy + 'static {
     /// The tier that bodies compute for.
     fn tier() -> Tier;
 
-    /// Runs `body`, for which the spec tier is good enough, in that tier if it can change tiers.
-    #[inline(always)]
-    fn roughly<R>(body: impl FnOnce() -> R) -> R {
-        body()
-    }
-
     /// Runs `body`, a step that many builtins take. A native instance wants it inlined, and one that
     /// records would only grow by that.
     #[inline(always)]

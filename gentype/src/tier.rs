@@ -16,7 +16,7 @@ pub enum Tier {
     /// Within 1 ULP.
     #[default]
     Precise,
-    /// Correctly rounded. It has declarations of its own, whose fast paths call the other tiers.
+    /// Correctly rounded. It has declarations of its own, which also call those of the precise tier.
     Exact,
 }
 

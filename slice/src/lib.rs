@@ -2,7 +2,8 @@
 //!
 //! They use AVX-512, AVX2 or NEON, whichever the CPU has, and give the bits of the scalar functions
 //! at every length and alignment. A function costs compile time only where it is called.
-//! [`map!`] computes a formula of several in one pass, and [`spec`] has the faster tier.
+//! [`map!`] computes a formula of several in one pass. [`spec`] has the faster tier, and [`exact`]
+//! the correctly rounded one.
 //!
 //! ```
 //! use oxclc_slice as slice;

@@ -52,11 +52,8 @@ fn row(out: &mut impl Write, builtin: &'static Builtin) -> Result<()> {
         Bound::FusedOrNot => "fused or not",
         Bound::TenBits => "8192 ULP",
     };
-    let exact = oxclc::of_tier(oxclc::Tier::Exact).find(|exact| exact.name == builtin.name);
-    let exact = exact.map_or("", |exact| match exact.variant(Scalar::Double) {
-        Some(_) => "; has an exact tier",
-        None => "; has an exact tier but for double",
-    });
+    let has_exact = oxclc::of_tier(oxclc::Tier::Exact).any(|exact| exact.name == builtin.name);
+    let exact = if has_exact { "; has an exact tier" } else { "" };
     let (overload, summary) =
         (Overload::of_variant(builtin, variant)[0], builtin.summary.replace('|', "\\|"));
     writeln!(out, "| `{overload}` | {types} | {widths} | {bound}{exact} | {summary} |")

@@ -1,10 +1,9 @@
 //! The magnitude of each function, in [`Big`] numbers, for finite arguments that are not zero and
 //! are in its domain.
 //!
-//! Error: every series is cut below `2^-186`. A logarithm or an angle then has 184 good bits. An
-//! exponential loses as many as its argument has before the point, which is at most 10, and the
-//! gamma functions lose 8 to the terms that cancel. So each result has 174, but for `erfc`, which
-//! has 150, and for `lgamma` next to a zero, whose error is absolute. Neither has ties.
+//! Error: every series is cut below `2^-219`. An exponential loses as many bits as its argument has
+//! before the point, which is at most 10, so each result has 208 good ones. The exceptions are never
+//! exact: a sine next to a huge multiple of `pi` has 204, `erfc` 190, and `lgamma` next to a zero 160.
 
 use gentype::{Bundle, Frequency::Cold, Instance, Int, Mask, Val, Value, repeat};
 
@@ -28,7 +27,7 @@ fn exponential<B: Instance>(x: Big<B>) -> (Big<B>, Word<B>) {
     x.limited(12).pass_to("big_exponential", Cold, |x| {
         let (k, _) = (x * Big::row(fit::BIG_CONSTANTS, 3)).split();
         let r = x - Big::of(k) * ln_2();
-        (r * r.series(fit::INVERSE_FACTORIALS, 1, 1, 35), k)
+        (r * r.series(fit::INVERSE_FACTORIALS, 1, 1, 40), k)
     })
 }
 
@@ -71,7 +70,7 @@ fn logarithm<B: Instance>(x: Big<B>, excess: Big<B>) -> Big<B> {
         let k = ((x * x).exponent + 1) >> 1;
         let f = k.eq(0).select(excess, x.scale(-k) - 1);
         let s = f / (f + 2);
-        let log = Big::of(k) * ln_2() + (s * (s * s).series(fit::INVERSE_ODDS, 0, 1, 37)).scale(1);
+        let log = Big::of(k) * ln_2() + (s * (s * s).series(fit::INVERSE_ODDS, 0, 1, 43)).scale(1);
         x.is_extreme().select(Big::of(k) * Big::infinity(), log)
     })
 }
@@ -130,7 +129,7 @@ pub fn hypot<B: Instance>(x: Big<B>, y: Big<B>) -> Big<B> {
 type Turns<B> = (Word<B>, Big<B>);
 
 /// Those in `|x|` radians. As in Payne and Hanek's method, only the digits of `2/pi` that do not
-/// give whole turns are used. Five words leave 192 bits after the most that can cancel.
+/// give whole turns are used. Five words leave 204 bits after the most that can cancel.
 fn radians<B: Instance>(x: Big<B>) -> Turns<B> {
     x.abs().pass_to("big_right_angles", Cold, |x| {
         let (zero, (m, _)) = (Word::from(0), x.scale(-x.exponent + 52).split());
@@ -144,8 +143,8 @@ fn radians<B: Instance>(x: Big<B>) -> Turns<B> {
         let high = m * a + m.mul_high_unsigned(b);
         let whole = (high + (1 << 61)).shr_unsigned(62);
         let rest = Big::of(high - (whole << 62)).scale(-62)
-            + Big::from_digits(zero, (-63).into(), [m * b, zero, zero])
-            + Big::of(m) * Big::from_digits(zero, (-127).into(), tail);
+            + Big::from_digits(zero, (-63).into(), &[m * b])
+            + Big::of(m) * Big::from_digits(zero, (-127).into(), &tail);
         x.exponent.lt(0).select((x / half_pi()).split(), (whole, rest))
     })
 }
@@ -159,7 +158,7 @@ fn half_turns<B: Instance>(x: Big<B>) -> Turns<B> {
 fn sine<B: Instance>((whole, rest): Turns<B>, more: i64) -> Big<B> {
     (rest, whole + more).pass_to("big_sine", Cold, |(rest, whole)| {
         let r = rest * half_pi();
-        let series = (-(r * r)).series(fit::INVERSE_FACTORIALS, !whole & 1, 2, 22);
+        let series = (-(r * r)).series(fit::INVERSE_FACTORIALS, !whole & 1, 2, 26);
         whole.is_odd().select(series, series * r).abs()
     })
 }
@@ -198,8 +197,8 @@ pub fn atan2<B: Instance>(y: Big<B>, x: Big<B>) -> Big<B> {
         let t = y / (0..3).fold(x.abs(), |x, _| x + hypot(x, y));
         // A subnormal quotient may be a tie, which the angle must be seen to fall short of.
         let z = t * t;
-        let z = z.scale((Word::from(-160) - z.exponent).at_least(0));
-        let angle = (t * (-z).series(fit::INVERSE_ODDS, 0, 1, 40)).scale(3);
+        let z = z.scale((Word::from(10 - Big::<B>::GOOD) - z.exponent).at_least(0));
+        let angle = (t * (-z).series(fit::INVERSE_ODDS, 0, 1, 47)).scale(3);
         x.is_negative().select(half_pi().scale(1) - angle, angle)
     })
 }
@@ -209,7 +208,8 @@ pub fn atan<B: Instance>(x: Big<B>) -> Big<B> {
 }
 
 pub fn asin<B: Instance>(x: Big<B>) -> Big<B> {
-    atan2(x, (-(x * x) + 1).sqrt())
+    // A tiny one would be seen to fall short too.
+    x.exponent.lt(-90).select(x, atan2(x, (-(x * x) + 1).sqrt()))
 }
 
 pub fn acos<B: Instance>(x: Big<B>) -> Big<B> {
@@ -270,10 +270,12 @@ pub fn lgamma<B: Instance>(x: Big<B>) -> Big<B> {
         };
         let (product, y, _) = repeat((1.into(), x.abs(), Word::from(40)), rise);
         let (inverse, pi) = (Big::from(1) / y, half_pi().scale(1));
-        let series = inverse * (inverse * inverse).series(fit::STIRLING_TERMS, 0, 1, 24);
+        let series = inverse * (inverse * inverse).series(fit::STIRLING_TERMS, 0, 1, 32);
         let reflector = x.is_negative().select(x * sinpi(x) / pi, 1);
         let factor = reflector * (pi.scale(1) * inverse).sqrt() / product;
         let sum = y * (log(y) - 1) + series + log(factor);
+        // At 1 and at 2 that is nothing but noise.
+        let sum = sum.exponent.lt(-128).select(Big::of(Word::from(0)), sum);
         x.is_negative().select(-sum, sum)
     })
 }

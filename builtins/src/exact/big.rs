@@ -1,7 +1,7 @@
-//! Numbers of 192 bits, for the results that a float's own words cannot round.
+//! Numbers of 256 bits, for the results that a float's own words cannot round.
 //!
 //! They are made of integers, so they need no `double`, and neither flushing nor fast-math touches
-//! them. Each operation truncates, and errs by less than `2^-188` of its largest operand or result.
+//! them. Each operation truncates, and errs by less than `2^-252` of its largest operand or result.
 
 use core::array::from_fn;
 use core::ops::{Add, Div, Mul, Neg, Sub};
@@ -11,12 +11,13 @@ use gentype::{Bundle, Float, Frequency, Instance, Int, Mask, Scalar, Table, Val,
 pub type Word<B> = Val<B, i64>;
 pub type Truth<B> = Val<B, bool>;
 /// The most significant first.
-type Digits<B> = [Word<B>; 3];
+type Digits<B> = [Word<B>; WORDS];
+const WORDS: usize = 4;
 
 /// The exponent of zero is the negative of this, and that of its reciprocal about this.
 const FAR: i64 = 1 << 40;
 
-/// `digits * 2^(exponent - 191)`. The top digit is set unless the number is zero.
+/// `digits * 2^(exponent - 255)`. The top digit is set unless the number is zero.
 #[derive(Clone, Copy)]
 pub struct Big<B: Instance> {
     /// -1 if it is negative, and else 0.
@@ -26,22 +27,26 @@ pub struct Big<B: Instance> {
 }
 
 impl<B: Instance> Big<B> {
+    /// So many bits of a function's result are good, with some to spare, wherever that may be exact.
+    pub const GOOD: i64 = 200;
+
     /// An integer or a finite float, exactly.
     pub fn of<T: Value<Instance = B>>(x: T) -> Self {
         let bits: Word<B> = x.bitcast::<T::Int>().convert();
         let sign = bits >> 63;
         if !T::TYPE.is_float() {
-            return Self::from_digits(sign, 63.into(), [(bits ^ sign) - sign, 0.into(), 0.into()]);
+            return Self::from_digits(sign, 63.into(), &[(bits ^ sign) - sign]);
         }
         let (stored, emax) = (T::TYPE.digits() - 1, T::TYPE.emax());
         let magnitude = bits & (i64::MAX >> (64 - T::BITS));
         let field = (magnitude >> stored).at_least(1);
         let integer = magnitude - ((field - 1) << stored);
-        Self::from_digits(sign, field + (63 - stored - emax), [integer, 0.into(), 0.into()])
+        Self::from_digits(sign, field + (63 - stored - emax), &[integer])
     }
 
-    /// From any `digits`, of which the top one counts `2^exponent`.
-    pub fn from_digits(sign: Word<B>, exponent: Word<B>, digits: Digits<B>) -> Self {
+    /// From any leading `words`, whose top bit counts `2^exponent`.
+    pub fn from_digits(sign: Word<B>, exponent: Word<B>, words: &[Word<B>]) -> Self {
+        let digits = from_fn(|at| words.get(at).copied().unwrap_or(0.into()));
         Self { sign, exponent, digits }.pass_to("big_normalized", Frequency::Cold, normalized)
     }
 
@@ -109,13 +114,13 @@ impl<B: Instance> Big<B> {
 
     /// The bits of the nearest magnitude in a format of so many `digits` and this `emax`.
     ///
-    /// A number within `2^-170` of a midpoint is taken for it: that is how an inexact computation
-    /// rounds an exact tie. No other result comes so close; see the module [`exact`](super).
+    /// A number whose [good](Self::GOOD) bits are those of a midpoint is taken for it: that is how an
+    /// inexact computation rounds an exact tie. No other result comes so close.
     pub fn rounded(self, digits: i64, emax: i64) -> Word<B> {
-        const NOISE: i64 = 21;
-        let slack = [0, 0, 1 << (NOISE - 1)].map(Word::from);
-        let [top, middle, low] = sum(shifted_right(self.digits, 1.into()), slack, 0.into());
-        let odd = top | (middle | low.shr_unsigned(NOISE)).ne(0).select(Word::from(1), 0);
+        let noise = 64 * WORDS as i64 - 1 - Self::GOOD;
+        let slack = [0, 0, 0, 1 << (noise - 1)].map(Word::from);
+        let [top, second, third, low] = sum(shifted_right(self.digits, 1.into()), slack, 0.into());
+        let odd = top | (second | third | low.shr_unsigned(noise)).ne(0).select(Word::from(1), 0);
 
         let (emin, one) = (1 - emax, Word::from(1));
         let binade = self.exponent.confine(emin, emax + 1);
@@ -127,30 +132,41 @@ impl<B: Instance> Big<B> {
     }
 }
 
+/// The words from the place `first` on, with zeros for those that there are not.
+fn from_place<B: Instance>(digits: Digits<B>, first: isize) -> Digits<B> {
+    from_fn(|at| digits.get(at.wrapping_add_signed(first)).copied().unwrap_or(0.into()))
+}
+
+fn select<B: Instance>(mask: Truth<B>, set: Digits<B>, clear: Digits<B>) -> Digits<B> {
+    from_fn(|at| mask.select(set[at], clear[at]))
+}
+
 #[inline(never)]
-fn normalized<B: Instance>(Big { sign, exponent, digits: [a, b, c] }: Big<B>) -> Big<B> {
-    let zero = Word::from(0);
-    let (exponent, a, b, c) = (0..2).fold((exponent, a, b, c), |kept @ (exponent, a, b, c), _| {
-        a.eq(0).select((exponent - 64, b, c, zero), kept)
-    });
-    let count = a.zeros_above() & 63;
-    let digits = [a.shl_from(b, count), b.shl_from(c, count), c << count];
-    Big { sign, exponent: a.eq(0).select(Word::from(-FAR), exponent - count), digits }
+fn normalized<B: Instance>(Big { sign, mut exponent, mut digits }: Big<B>) -> Big<B> {
+    for words in [2, 1] {
+        let are_zero = (digits[0] | digits[words - 1]).eq(0);
+        digits = select(are_zero, from_place(digits, words as isize), digits);
+        exponent = are_zero.select(exponent - 64 * words as i64, exponent);
+    }
+    let (count, next) = (digits[0].zeros_above() & 63, from_place(digits, 1));
+    let exponent = digits[0].eq(0).select(Word::from(-FAR), exponent - count);
+    Big { sign, exponent, digits: from_fn(|at| digits[at].shl_from(next[at], count)) }
 }
 
 /// For a `count` from 0 on.
-fn shifted_right<B: Instance>([a, b, c]: Digits<B>, count: Word<B>) -> Digits<B> {
-    let zero = Word::from(0);
-    let (a, b, c) =
-        (1..4).fold((a, b, c), |(a, b, c), n| count.ge(64 * n).select((zero, a, b), (a, b, c)));
-    let join = |high: Word<B>, low: Word<B>| low.shr_unsigned(count) | (high << 1 << !count);
-    [a.shr_unsigned(count), join(a, b), join(b, c)]
+fn shifted_right<B: Instance>(digits: Digits<B>, count: Word<B>) -> Digits<B> {
+    let by_words =
+        |digits, (mask, words): (Truth<B>, isize)| select(mask, from_place(digits, -words), digits);
+    let steps = [((count & 64).ne(0), 1), ((count & 128).ne(0), 2), (count.ge(256), 4)];
+    let digits = steps.into_iter().fold(digits, by_words);
+    let before = from_place(digits, -1);
+    from_fn(|at| digits[at].shr_unsigned(count) | (before[at] << 1 << !count))
 }
 
 /// `a + b + carry`, which wraps.
 fn sum<B: Instance>(a: Digits<B>, b: Digits<B>, mut carry: Word<B>) -> Digits<B> {
     let mut total = a;
-    for at in (0..3).rev() {
+    for at in (0..WORDS).rev() {
         total[at] = a[at] + b[at] + carry;
         carry = ((a[at] & b[at]) | ((a[at] | b[at]) & !total[at])).shr_unsigned(63);
     }
@@ -165,13 +181,13 @@ fn added<B: Instance>((a, b): (Big<B>, Big<B>)) -> Big<B> {
     let plus_signed = |x, y: Digits<B>, sign: Word<B>| sum(x, y.map(|word| word ^ sign), -sign);
     let total = plus_signed(aligned(large), aligned(small), large.sign ^ small.sign);
     let sign = total[0] >> 63;
-    let digits = plus_signed([0.into(); 3], total, sign);
+    let digits = plus_signed([0.into(); WORDS], total, sign);
     normalized(Big { sign: large.sign ^ sign, exponent: large.exponent + 2, digits })
 }
 
 #[inline(never)]
 fn multiplied<B: Instance>((a, b): (Big<B>, Big<B>)) -> Big<B> {
-    let (zero, mut digits) = (Word::from(0), [Word::from(0); 3]);
+    let (zero, mut digits) = (Word::from(0), [Word::from(0); WORDS]);
     // A row for each word of `a`: its upper halves, and its lower ones a place further on.
     for (at, word) in a.digits.into_iter().enumerate() {
         let factor = |place: usize| place.checked_sub(at).map(|index| b.digits[index]);
@@ -199,7 +215,7 @@ impl<B: Instance> From<i64> for Big<B> {
     /// For a literal that is not zero.
     fn from(literal: i64) -> Self {
         let (magnitude, top) = (literal.abs(), literal.abs().ilog2());
-        let digits = [magnitude << (63 - top), 0, 0].map(Word::from);
+        let digits = [magnitude << (63 - top), 0, 0, 0].map(Word::from);
         Self { sign: (literal >> 63).into(), exponent: i64::from(top).into(), digits }
     }
 }
@@ -264,7 +280,7 @@ impl<B: Instance> Bundle for Big<B> {
     }
 
     fn pack(next: &mut dyn FnMut(Scalar) -> B::Raw) -> Self {
-        let [sign, exponent, digits @ ..] = from_fn::<_, 5, _>(|_| Word::pack(next));
+        let [sign, exponent, digits @ ..] = from_fn::<_, { 2 + WORDS }, _>(|_| Word::pack(next));
         Self { sign, exponent, digits }
     }
 }

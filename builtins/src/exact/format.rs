@@ -46,14 +46,11 @@ pub fn from_float<F: Format>(y: F::Work) -> Guess<F> {
     (F::narrow(y), y.is_finite().convert::<Of<F, bool>>() & low.ne(high).convert::<Of<F, bool>>())
 }
 
-/// The relative error that a double may have, if a float is to be rounded from it. The spec tier's
-/// is below `2^-48`.
-pub const DOUBLE_ERROR: f64 = 1.0 / (1_u64 << 43) as f64;
-
-/// For a float, from such a double.
+/// For a float, from a double that is within 1 ULP.
 #[inline]
 pub fn from_double<F: Format>(y: Of<F, f64>) -> Guess<F> {
-    let [low, high] = [-DOUBLE_ERROR, DOUBLE_ERROR].map(|e| F::narrow((y * (1.0 + e)).convert()));
+    let ends = [-f64::EPSILON, f64::EPSILON].map(|error| y * (1.0 + error));
+    let [low, high] = ends.map(|end| F::narrow(end.convert()));
     (low, low.ne(high).convert())
 }
 

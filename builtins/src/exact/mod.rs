@@ -8,18 +8,21 @@
 //! ```
 //!
 //! Each has a fast path and a rounding test, after Ziv. A half is first computed as a float, a
-//! float as a double, and a double in two words. Where the test leaves a doubt, the function is
-//! computed again with 174 good bits. A device without `double` does that for every input.
-//!
-//! That is enough. The hardest doubles to round, for which Lefèvre and Muller searched, need 158
-//! bits. A root or a `hypot` that is no tie is at least `2^-164` from one, since a power of their
-//! difference is a multiple of the last places. Every float of one argument can be tried. Two floats
-//! have `2^64` pairs, so their hardest is expected to need about 90 bits.
+//! float with some 35 bits, and a double in two words. Where the test leaves a doubt about a float,
+//! the precise tier's double decides, but for a few listed arguments. Any other doubt is settled by
+//! integers of 256 bits. The manual's page on accuracy says why that is enough for each function.
 
 mod accurate;
 mod big;
 mod close;
+mod directed;
 pub(crate) mod format;
 pub(crate) mod functions;
+#[rustfmt::skip]
+mod hard_floats;
+mod short;
+mod unrounded;
 
 pub use functions::native::*;
+#[doc(hidden)]
+pub use {directed::toward_and_away, unrounded::Unrounded};

@@ -6,7 +6,7 @@ mod bessel_modified;
 mod directed;
 pub(crate) mod math_variants;
 pub(crate) mod norm;
-mod pieces;
+pub(crate) mod pieces;
 mod probability;
 
 pub use norm::{norm, rnorm};

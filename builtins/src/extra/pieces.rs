@@ -3,19 +3,32 @@
 //! A row has a centre `c`, and the coefficients in `d = x - c`, of which the lowest three have two
 //! words. Near a zero of the function the centre is that zero, so the relative error stays small.
 
-use gentype::{DoubleWord, Float, Int, Mask, Table};
+use gentype::{DoubleWord, Float, Instance, Int, Mask, Table};
 
 /// The value, normalized, at an `x >= 0` that the table covers.
 pub fn piecewise<F: Float>(table: Table, x: F) -> DoubleWord<F> {
-    const WIDE_COLUMNS: [usize; 3] = [5, 3, 1];
     let eighths = (x.to_bits() - F::from(0.5).to_bits()).shr_unsigned(F::MANTISSA_BITS - 3);
-    let row = table.row::<F>(x.lt(0.5).select(F::int(0), eighths + 1));
-
-    // Exact, as the centre is 0 or within a factor 2.
-    let d = x - row(0);
-    let narrow = (WIDE_COLUMNS[0] + 2..table.width::<F>()).rev().map(row);
-    let rest = narrow.reduce(|sum, coefficient| sum.fma(d, coefficient)).expect("a row has more");
-    let step = |sum: DoubleWord<F>, at: usize| sum * d + DoubleWord::new(row(at), row(at + 1));
-    let DoubleWord { hi, lo } = WIDE_COLUMNS.into_iter().fold(rest.into(), step);
+    let DoubleWord { hi, lo } = in_row(table, x.lt(0.5).select(F::int(0), eighths + 1), 3, x);
     DoubleWord::sum(hi, lo)
+}
+
+/// The value at `x` of the polynomial in a row, of which so many `wide` coefficients have two words.
+#[inline(always)]
+pub fn in_row<F: Float>(table: Table, index: F::Int, wide: usize, x: F) -> DoubleWord<F> {
+    F::Instance::step(
+        #[inline(always)]
+        move || {
+            let (row, last) = (table.row::<F>(index), table.width::<F>() - 1);
+            // Exact, as the centre is 0 or within a factor 2.
+            let (d, mut rest) = (x - row(0), row(last));
+            for column in (2 * wide + 1..last).rev() {
+                rest = rest.fma(d, row(column));
+            }
+            let mut sum = DoubleWord::from(rest);
+            for term in (0..wide).rev() {
+                sum = sum * d + DoubleWord::new(row(2 * term + 1), row(2 * term + 2));
+            }
+            sum
+        },
+    )
 }

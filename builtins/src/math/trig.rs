@@ -216,7 +216,7 @@ fn is_odd<F: Float>(q: F::Int) -> F::Mask {
 }
 
 /// About `4 / pi^2`, in digits that a float has too.
-const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
+pub const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
 
 /// `tan(q * pi/2 + r)`, which a negative `sign` negates. Without its first poles the tangent has a
 /// short series: `tan r = (r + r^3 P(r^2)) / (1 - (2r / pi)^2)`. An odd `q` turns that into its

@@ -329,10 +329,6 @@ impl Instance for Recorded {
         ACTIVE.with_borrow(|recorder| recorder.tier)
     }
 
-    fn roughly<R>(body: impl FnOnce() -> R) -> R {
-        at(Tier::Spec, body)
-    }
-
     #[inline(never)]
     fn step<R>(body: impl FnOnce() -> R) -> R {
         body()

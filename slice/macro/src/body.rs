@@ -10,7 +10,7 @@ use gentype::{Op, Rows, Scalar, Table, Tier};
 use targets::Overload;
 use targets::module::{Body, Module};
 
-use crate::{in_rust, list, marker};
+use crate::{doubt, in_rust, list, marker};
 
 #[derive(Default)]
 pub struct Printer {
@@ -118,6 +118,14 @@ impl Printer {
                     self.bits,
                     array(arguments)
                 )
+            }
+            Statement::IfAny { results, mask, taken, otherwise, .. }
+                if doubt::call(taken).is_some() =>
+            {
+                let (scalar, arguments) = doubt::call(taken).expect("it was found");
+                let [found, mask, fast] = [&pattern(results), &value(*mask), &value(otherwise[0])];
+                let arguments = array(arguments);
+                format!("let {found} = [V::settled({mask}, {fast}, {arguments}, {scalar})];")
             }
             Statement::IfAny { results, mask, taken, otherwise, .. } => format!(
                 "let {} = if V::any({}) {{ seldom(); {} {} }} else {{ {} }};",
@@ -229,9 +237,11 @@ impl Printer {
             (Scalar::Half, Scalar::Float) => "from_half",
             (Scalar::Float, Scalar::Half) => "to_half",
             (Scalar::Int, Scalar::Float) => "from_int",
+            (Scalar::Float, Scalar::Double) => "from_float",
+            (Scalar::Double, Scalar::Float) => "to_float",
             _ => return None,
         };
-        (self.bits == 32).then(|| format!("V::{name}({x})"))
+        (self.bits == from.bits().max(to.bits())).then(|| format!("V::{name}({x})"))
     }
 
     fn of_integers(&self, op: Op, ty: Scalar, [a, b]: [&str; 2]) -> Option<String> {

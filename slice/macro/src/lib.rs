@@ -5,6 +5,7 @@
 //! each operation too. Its recording is one flat function, whose inlining is certain.
 
 mod body;
+mod doubt;
 mod signature;
 
 use std::collections::BTreeSet;
@@ -12,7 +13,7 @@ use std::rc::Rc;
 
 use builtins::Section;
 use gentype::record::Type;
-use gentype::{Ability, Builtin, Scalar, Tier};
+use gentype::{Ability, Bound, Builtin, Scalar, Tier};
 use proc_macro::TokenStream;
 use targets::Overload;
 use targets::module::{Builder, Module, Profile};
@@ -25,10 +26,15 @@ pub fn functions(_: TokenStream) -> TokenStream {
     let markers = builtins.iter().flat_map(|one| TIERS.map(|tier| marker(one, tier)));
     let markers = BTreeSet::from_iter(markers.map(|name| format!("pub struct {name};")));
     let (markers, kernels) = (String::from_iter(markers), kernels(&builtins));
-    let [precise, spec] = TIERS.map(|tier| {
+    let [precise, spec, exact] = TIERS.map(|tier| {
+        let is_promised = |builtin: &&'static Builtin| {
+            let own = builtins::in_tier(builtin, builtin.variants[0].element, tier);
+            tier != Tier::Exact || own.bound == Bound::Exact
+        };
+        let builtins = builtins.iter().copied().filter(is_promised);
         let [separate, in_place, array] =
             [signature::separate, signature::in_place, signature::array]
-                .map(|form| String::from_iter(builtins.iter().map(|&builtin| form(builtin, tier))));
+                .map(|form| String::from_iter(builtins.clone().map(|builtin| form(builtin, tier))));
         let imports = "#[allow(unused)] use {
             crate::{Argument, UnequalLengths, drive::*, kernels, real::Real},
             core::mem::{MaybeUninit, zeroed}, gentype::Element,
@@ -44,23 +50,33 @@ pub fn functions(_: TokenStream) -> TokenStream {
     let methods = String::from_iter(builtins.iter().map(|builtin| signature::of_lanes(builtin)));
     let text = format!(
         "#[allow(non_camel_case_types, unused, clippy::all)] mod kernels {{
-            use gentype::{{Direction::*, Op, Scalar::{{self, *}}, f16}};
+            use gentype::{{Direction::*, Element, Op, Scalar::{{self, *}}, f16}};
             use crate::{{drive::Kernel, register::{{Register, on_one_lane, seldom}}}};
             {markers}{kernels}
         }}
         mod precise {{ {precise} }}
         /// The same functions in the spec tier, which is within OpenCL's limits and faster.
         pub mod spec {{ {spec} }}
+        /// The functions that are correctly rounded, in the exact tier.
+        pub mod exact {{ {exact} }}
         real_lanes! {{ {methods} }}"
     );
     text.parse().expect("the printer writes Rust")
 }
 
-const TIERS: [Tier; 2] = [Tier::Precise, Tier::Spec];
+const TIERS: [Tier; 3] = [Tier::Precise, Tier::Spec, Tier::Exact];
+
+/// The tier whose code a builtin has in a `tier`.
+fn source(builtin: &Builtin, tier: Tier) -> Tier {
+    if builtins::of_tier(tier).any(|own| own.name == builtin.name) { tier } else { Tier::Precise }
+}
 
 /// The type that stands for a builtin in a tier.
 fn marker(builtin: &Builtin, tier: Tier) -> String {
-    format!("{}{}", builtin.name, if builtin.tiered { tier.suffix() } else { "" })
+    match source(builtin, tier) {
+        Tier::Precise => builtin.name.into(),
+        own => format!("{}_{}", builtin.name, own.name()),
+    }
 }
 
 /// The implementation of `Kernel` for each builtin and type, and what those need.
@@ -77,7 +93,7 @@ fn kernels(builtins: &[&'static Builtin]) -> String {
     let profile = Profile::new(Tier::Precise, Rc::new(can));
     let (mut builder, mut entries) = (Builder::new(profile.clone()), Vec::new());
     for &builtin in builtins {
-        for tier in TIERS.into_iter().filter(|&tier| tier == Tier::Precise || builtin.tiered) {
+        for tier in TIERS.into_iter().filter(|&tier| source(builtin, tier) == tier) {
             for variant in builtin.variants {
                 // Any number of lanes but one gives the same statements.
                 let overload = Overload { lanes: 4, ..Overload::of_variant(builtin, variant)[0] };
@@ -85,7 +101,7 @@ fn kernels(builtins: &[&'static Builtin]) -> String {
             }
         }
     }
-    let module = builder.finish();
+    let module = doubt::without_settling(builder.finish());
 
     let mut printer = body::Printer::default();
     for bits in [32, 64] {

@@ -47,5 +47,7 @@ unsafe impl<W: Word> Register for Neon<W> {
         int_eq(a, b) = vceqq_u32(a, b), vceqq_u64(a, b);
         int_lt(a, b) = vcltq_s32(a, b), vcltq_s64(a, b);
         from_int(a) = vcvtq_f32_s32(a);
+        from_float(a) = vcvt_f64_f32(vreinterpret_f32_u32(vmovn_u64(a)));
+        to_float(a) = vmovl_u32(vreinterpret_u32_f32(vcvt_f32_f64(a)));
     }
 }

@@ -98,6 +98,7 @@ unsafe impl<V: Register, const N: usize> Register for Group<V, N> {
 
     by_members! {
         sqrt round_nearest round_down round_up round_towardzero from_int from_half to_half: (a);
+        from_float to_float: (a);
         lesser greater add sub mul div eq ne lt le and or xor: (a, b);
         int_add int_sub int_mul int_shl int_shr int_sar int_eq int_lt: (a, b);
         select: (a, b, c);

@@ -1,7 +1,7 @@
 //! What kernels compute with. Each operation is defined here lane by lane, by the native instance,
 //! and an instruction set replaces those that it has.
 
-use gentype::Scalar::{self, Float, Half, Int};
+use gentype::Scalar::{self, Double, Float, Half, Int};
 use gentype::{Direction, Element, Instance, Native, Op};
 
 /// Replaces operations by intrinsics: one for words of 32 bits and one for those of 64, or just the
@@ -52,7 +52,7 @@ pub type Baseline<W> = W;
 /// `u32` or `u64`. By itself it is a register of one lane.
 pub trait Word: Element + Into<u64> {
     const IS_WIDE: bool = size_of::<Self>() == 8;
-    const FLOAT: Scalar = if Self::IS_WIDE { Scalar::Double } else { Float };
+    const FLOAT: Scalar = if Self::IS_WIDE { Double } else { Float };
     const SIGNED: Scalar = Self::TYPE.signed();
 }
 
@@ -222,6 +222,25 @@ pub unsafe trait Register: Copy {
         Self::from_lanes(|index| compute(operands.each_ref().map(|one| one.lane(index))))
     }
 
+    /// The `fast` result, but in the few lanes that are in `doubt` what a `scalar` function gives.
+    #[inline(always)]
+    fn settled<const N: usize>(
+        doubt: Self,
+        fast: Self,
+        arguments: [Self; N],
+        scalar: fn([u64; N]) -> u64,
+    ) -> Self {
+        if !Self::any(doubt) {
+            return fast;
+        }
+        let lane = move |at| match doubt.lane(at) {
+            0 => fast.lane(at),
+            _ => scalar(arguments.map(|one| one.lane(at))),
+        };
+        // SAFETY: a register is only used on a CPU that has it.
+        unsafe { Self::apart(move || Self::from_lanes(lane)) }
+    }
+
     #[inline]
     fn any(mask: Self) -> bool {
         (0..Self::LANES).any(|index| mask.lane(index) != 0)
@@ -273,6 +292,8 @@ pub unsafe trait Register: Copy {
         from_int(a) = Op::Convert, Int => Float;
         from_half(a) = Op::Convert, Half => Float;
         to_half(a) = Op::Convert, Float => Half;
+        from_float(a) = Op::Convert, Float => Double;
+        to_float(a) = Op::Convert, Double => Float;
     }
 }
 

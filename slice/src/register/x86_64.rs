@@ -169,6 +169,8 @@ unsafe impl<W: Word> Register for Avx2<W> {
         from_int(a) = _mm256_cvtepi32_ps(a);
         from_half(a) = _mm256_cvtph_ps(_mm_packus_epi32(_mm256_castsi256_si128(a), _mm256_extracti128_si256::<1>(a)));
         to_half(a) = _mm256_cvtepu16_epi32(_mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(a));
+        from_float(a) = _mm256_cvtps_pd(_mm256_castps256_ps128(_mm256_permutevar8x32_ps(a, _mm256_setr_epi32(0, 2, 4, 6, 0, 0, 0, 0))));
+        to_float(a) = _mm256_cvtepu32_epi64(_mm_castps_si128(_mm256_cvtpd_ps(a)));
     }
 }
 
@@ -331,6 +333,8 @@ unsafe impl<W: Word> Register for Avx512<W> {
         from_int(a) = _mm512_cvtepi32_ps(a);
         from_half(a) = _mm512_cvtph_ps(_mm512_cvtepi32_epi16(a));
         to_half(a) = _mm512_cvtepu16_epi32(_mm512_cvtps_ph::<NEAREST>(a));
+        from_float(a) = _mm512_cvtps_pd(_mm256_castsi256_ps(_mm512_cvtepi64_epi32(a)));
+        to_float(a) = _mm512_cvtepu32_epi64(_mm256_castps_si256(_mm512_cvtpd_ps(a)));
     }
 }
 

@@ -23,4 +23,9 @@ check! {
     extra (x y) -> (r) for [f32]: fdividef;
     extra (x y z) -> (r) for [f16 f32 f64]: norm3d rnorm3d fma_rte fma_rtz fma_rtp fma_rtn;
     extra (x y z w) -> (r) for [f16 f32 f64]: norm4d rnorm4d;
+    exact (x) -> (r) for [f16 f32 f64]: asin asinpi acos acospi atan atanpi erf erfc exp exp2 exp10
+        expm1 tgamma lgamma sinh cosh tanh asinh acosh atanh log log2 log10 log1p rsqrt cbrt sin cos
+        tan sinpi cospi tanpi;
+    exact (x y) -> (r) for [f16 f32 f64]: atan2 atan2pi pow powr pown rootn hypot;
+    exact (x) -> (r s) for [f16 f32 f64]: lgamma_r sincos;
 }

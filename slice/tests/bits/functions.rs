@@ -3,8 +3,8 @@
 //! Each function takes time to compile, so these are some that use every operation and signature
 //! between them. The feature `test-all` adds the rest.
 
-use builtins::{extra, math};
-use gentype::{Builtin, Element, Lanes, Scalar, f16};
+use builtins::{exact, extra, math};
+use gentype::{Builtin, Element, Lanes, Scalar, Tier, f16};
 use oxclc_slice as slice;
 
 const ROWS: usize = 4000;
@@ -62,8 +62,13 @@ fn argument(
 }
 
 /// Runs `call` on all rows, and on every number of them up to 100 from every alignment.
-fn check(name: &str, ty: Scalar, call: fn(&mut Columns)) {
+fn check(section: &str, name: &str, ty: Scalar, call: fn(&mut Columns)) {
     let builtin: &Builtin = builtins::all().find(|builtin| builtin.name == name).unwrap();
+    let builtin = builtins::in_tier(
+        builtin,
+        ty,
+        if section == "exact" { Tier::Exact } else { Tier::Precise },
+    );
     let (variant, mut random) = (builtin.variant(ty).unwrap(), fastrand::Rng::with_seed(1));
     let column =
         |(&ty, range)| Vec::from_iter((0..ROWS).map(|row| argument(&mut random, ty, &range, row)));
@@ -114,7 +119,7 @@ macro_rules! check {
     }};
     (@typed $section:ident $name:ident ($($x:ident)+) ($($r:ident)+) $T:ident) => {
         #[allow(unused_parens)]
-        check(stringify!($name), $T::TYPE, |columns| {
+        check(stringify!($section), stringify!($name), $T::TYPE, |columns| {
             let mut each = columns.each();
             $(let $x = check!(@next each $x);)+
             $(let $r = check!(@next each $r);)+
@@ -122,10 +127,10 @@ macro_rules! check {
                 // This gives the columns their types.
                 ($($r[0]),+) = $section::$name::<$T>($($x[0]),+);
             }
-            slice::$name($($x,)+ $($r),+).unwrap();
+            check!(@slice $section $name)($($x,)+ $($r),+).unwrap();
         });
         #[allow(unused_parens)]
-        check(stringify!($name), $T::TYPE, |columns| {
+        check(stringify!($section), stringify!($name), $T::TYPE, |columns| {
             let (count, mut each) = (columns.rows.len(), columns.each());
             $(let $x = check!(@next each $x);)+
             $(let $r = check!(@next each $r);)+
@@ -134,6 +139,8 @@ macro_rules! check {
             }
         });
     };
+    (@slice exact $name:ident) => { slice::exact::$name };
+    (@slice $section:ident $name:ident) => { slice::$name };
     (@next $each:ident $name:ident) => { $each.next().unwrap().of() };
 }
 
@@ -150,6 +157,8 @@ fn every_length_and_alignment_has_the_native_bits() {
         math (x y) -> (r s) for [f64]: remquo;
         math (x y z) -> (r) for [f16]: fma;
         extra (x) -> (r) for [f32]: lrint;
+        exact (x) -> (r) for [f16 f32 f64]: exp;
+        exact (x y) -> (r) for [f32 f64]: pown;
     };
     #[cfg(feature = "test-all")]
     {
@@ -181,7 +190,7 @@ fn arrays_and_results_in_place_have_them_too() {
 #[test]
 fn the_spec_tier_has_its_own_bits() {
     let precise = builtins::all().find(|builtin| builtin.name == "sin").unwrap();
-    let native = builtins::in_tier(precise, Scalar::Float, gentype::Tier::Spec)
+    let native = builtins::in_tier(precise, Scalar::Float, Tier::Spec)
         .variant(Scalar::Float)
         .unwrap()
         .native;

@@ -72,7 +72,7 @@ impl Library {
                 });
             }
             if matches!(interface.names, Names::C) {
-                libm::Step::record(&mut builder, machine.platform(), overload.at(machine.tier));
+                libm::Step::record(&mut builder, machine.platform(), overload, machine.tier);
             }
         }
         for routine in routines {

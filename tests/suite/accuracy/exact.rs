@@ -7,7 +7,11 @@ use oxclc::harness::{self, Call, Column};
 use oxclc::{Builtin, Overload, Scalar, Tier, exact, verify};
 use rayon::prelude::*;
 
-use crate::accuracy::device::thinned;
+use rug::float::Round;
+
+use super::device::thinned;
+use super::fast_paths::toward_and_away_from_zero;
+use super::mpfr;
 use crate::support::runner::{Group, execute, has_native_bits, is_within_bound};
 use crate::support::{
     devices, oxclc, quietly, recent, run, sample, text, toolchain, tries_everything,
@@ -72,6 +76,47 @@ fn inputs_next_to_a_midpoint_are_correctly_rounded() {
     });
 }
 
+/// `make hard-cases` has found them. The fast paths cannot round them, in one mode or another.
+#[test]
+fn the_hardest_known_doubles_are_correctly_rounded_in_each_direction() {
+    let mut missing = Vec::from_iter(mpfr::functions().iter().map(|builtin| builtin.name));
+    for line in include_str!("hard_cases.tsv").lines().skip(1) {
+        let (name, rest) = line.split_once('\t').unwrap();
+        let x: Vec<f64> = rest.split('\t').skip(1).map(|word| word.parse().unwrap()).collect();
+        let builtin = oxclc::of_tier(Tier::Exact).find(|builtin| builtin.name == name).unwrap();
+        let overload = Overload::of_variant(builtin, builtin.variant(Scalar::Double).unwrap())[0];
+        let arguments = overload.variant.inputs.iter().zip(&x).map(|(ty, &x)| vec![ty.encode(x)]);
+        let nearest = f64::from_bits(
+            Call { arguments: arguments.collect(), position: 0 }.natively(&overload)[0],
+        );
+        let [toward, away] = toward_and_away_from_zero(name, Scalar::Double, &x, nearest);
+        let truth = mpfr::truth(name, &x);
+        let right = [Round::Nearest, Round::Zero, Round::AwayZero].map(|to| truth.to_f64_round(to));
+        assert_eq!([nearest, toward, away], right, "{line}");
+        missing.retain(|&other| other != name);
+    }
+    assert_eq!(missing, [""; 0]);
+}
+
+/// A double does not settle these floats, so each has its result in a list.
+#[test]
+fn the_listed_floats_are_correctly_rounded() {
+    let mut count = 0;
+    for overload in
+        scalars(oxclc::of_tier(Tier::Exact)).iter().filter(|one| one.element() == Scalar::Float)
+    {
+        let start = format!("pub const {}:", overload.builtin.name);
+        let list = include_str!("../../../builtins/src/exact/hard_floats.rs");
+        let Some(line) = list.lines().find(|line| line.starts_with(&start)) else { continue };
+        let listed =
+            line.split("(0x").skip(1).map(|pair| u64::from_str_radix(&pair[..8], 16).unwrap());
+        let inputs = [Column::new(Scalar::Float, listed)];
+        count += inputs[0].count();
+        is_within_bound(overload, &inputs, &harness::natively(overload, &inputs));
+    }
+    assert!(count > 0);
+}
+
 /// Integers have the true values, and `as` rounds them to nearest even.
 #[test]
 fn exact_results_and_ties_of_two_arguments_round_to_even() {
@@ -94,6 +139,23 @@ fn exact_results_and_ties_of_two_arguments_round_to_even() {
             }
         }
     }
+    for n in 2..=34_u32 {
+        // The bases whose powers have one digit more than a double, or about as many.
+        let middle = 2.0_f64.powf(53.5 / f64::from(n)) as u128;
+        for base in (middle.saturating_sub(40).max(3)..middle + 40).filter(|base| base % 2 == 1) {
+            let Some(power) = base.checked_pow(n).filter(|&power| power < 1 << 56) else {
+                continue;
+            };
+            let (x, y, power) = (base as f64, f64::from(n), power as f64);
+            let results = [exact::pow(x, y), exact::powr(x, y), exact::pown(-x, n as i32).abs()];
+            assert_eq!(results, [power; 3], "{x} to the {n}");
+            assert!(n < 3 || exact::pow(x * x, y / 2.0) == power, "{x} squared to the {n}/2");
+        }
+    }
+    // Ties among the subnormal numbers: 243/2, and 1/2 of the least.
+    assert_eq!(exact::pow(3.0 * 2.0_f64.powi(-215), 5.0), f64::from_bits(122));
+    assert_eq!([exact::pow(32.0, -215.0), exact::exp2(-1075.0), exact::lgamma(2.0)], [0.0_f64; 3]);
+    assert_eq!(exact::atan2(f64::from_bits(3), 2.0), f64::from_bits(1));
     // Pythagorean triples whose hypotenuse has one digit more than a float, or than a double.
     for (m, n) in (0..1000_u64).map(|k| (4001 + 2 * (k % 40), 1500 + 2 * (k / 40))) {
         assert_eq!(
@@ -167,12 +229,12 @@ fn verify_passes_on_each_device_and_on_the_simulation() {
 fn link_names_what_is_not_correctly_rounded() {
     let folder = tempfile::tempdir().unwrap();
     let source =
-        "kernel void k(global double *x) { *x = sinh(*x) + cosh((float)*x) + sqrt(cbrt(*x)); }";
+        "kernel void k(global double *x) { *x = sinh(*x) + degrees((float)*x) + sqrt(cbrt(*x)); }";
     fs::write(folder.path().join("k.cl"), source).unwrap();
     let mut link = oxclc(["link", "k.cl", "--target=spir64", "--accuracy=exact", "-o", "k.bc"]);
     let output = run(link.current_dir(&folder));
     assert!(output.status.success());
-    assert_eq!(text(&output.stderr), "oxclc: note: `sinh` of double is not correctly rounded\n");
+    assert_eq!(text(&output.stderr), "oxclc: note: `degrees` of float is not correctly rounded\n");
 }
 
 #[test]

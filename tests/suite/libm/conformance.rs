@@ -10,10 +10,12 @@ use std::process::Command;
 
 use oxclc::harness::{Column, natively};
 use oxclc::{Api, Bound, Overload, Scalar, Tier, Toolchain};
+use rug::float::Round;
 use tempfile::TempDir;
 
 use super::verdict::{Call, Outcome};
 use super::{ROOT, inputs, is_new_in_c23};
+use crate::accuracy::mpfr;
 use crate::support::{clangs, quietly, recent, run, text, toolchain, tries_everything};
 
 const MODES: [&str; 4] = ["to nearest", "downward", "upward", "toward zero"];
@@ -64,6 +66,24 @@ impl Calls {
         self.inputs[0].count()
     }
 
+    /// The `nearest` results, but in the exact tier MPFR's for the mode, if they are within the range.
+    fn in_mode(&self, row: usize, mode: usize, mut nearest: Vec<u64>) -> Vec<u64> {
+        let (builtin, format) = (self.overload.builtin, self.overload.element());
+        let names = match builtin.name {
+            _ if mode == 0 || self.is_exact || builtin.bound != Bound::Exact => return nearest,
+            "sincos" => vec!["sin", "cos"],
+            name => vec![name.trim_end_matches("_r")],
+        };
+        let x = Vec::from_iter(self.inputs.iter().map(|column| format.decode(column.get(row))));
+        let direction = [Round::Down, Round::Up, Round::Zero][mode - 1];
+        for (name, bits) in names.into_iter().zip(&mut nearest) {
+            if format.decode(*bits).is_finite() && format.decode(*bits) != 0.0 {
+                *bits = format.encode(mpfr::rounded(&mpfr::truth(name, &x), format, direction));
+            }
+        }
+        nearest
+    }
+
     /// What is wrong with `ours`, as pairs of a fault and the first call that has it.
     fn faults(
         &self,
@@ -73,8 +93,8 @@ impl Calls {
         let (native, mut faults) = (natively(&self.overload, &self.inputs), BTreeMap::new());
         for (at, &ours) in ours.iter().enumerate() {
             let (row, mode, glibc) = (at / 4, at % 4, glibc.map(|all| all[at]));
-            let call =
-                Call::new(self, row, mode, native.iter().map(|column| column.get(row)).collect());
+            let nearest = native.iter().map(|column| column.get(row)).collect();
+            let call = Call::new(self, row, mode, self.in_mode(row, mode, nearest));
             if let Some(fault) = call.fault(ours, glibc) {
                 faults.entry(fault).or_insert_with(|| {
                     let given =
@@ -176,6 +196,14 @@ fn so_does_each_tier_where_nothing_is_optimized() {
         quietly(clang.current_dir(&bench.folder));
         bench.conforms("", 600);
     }
+}
+
+/// Interval arithmetic needs that.
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn the_exact_tier_rounds_in_the_current_mode() {
+    let toolchain = toolchain(recent(), "x86_64-linux-gnu", Some("x86-64-v3"));
+    Bench::new(toolchain.with_tier(Tier::Exact), "libours.so").conforms("", 1000);
 }
 
 #[test]

@@ -27,25 +27,35 @@ impl Source {
             let pieces = [0.0..0.5]
                 .into_iter()
                 .chain(octaves.take_while(|piece| piece.start < limits[format]));
-            pieces.map(|piece| row(&piece, format, &function)).collect()
+            pieces.map(|piece| row(&piece, format, (TERMS[format], WIDE), &function)).collect()
+        });
+    }
+
+    /// For the exact tier's doubles: sixteen pieces for each octave of `x + 1`, up to a `limit`.
+    pub fn fine_pieces(&mut self, name: &str, doc: &str, limit: f64, function: fn(Float) -> Float) {
+        let start = |index: i32| f64::from(16 + index % 16) / 16.0 * 2.0_f64.powi(index / 16) - 1.0;
+        self.table(name, doc, |format| {
+            let pieces = (0..).map(|index| start(index)..start(index + 1));
+            let pieces = pieces.take_while(|piece| format == 1 && piece.start < limit);
+            pieces.map(|piece| row(&piece, format, (13, 4), &function)).collect()
         });
     }
 }
 
-/// A centre `c`, `f(c)`, and the coefficients of `(f(c + d) - f(c)) / d`.
+/// A centre `c`, `f(c)`, and so many `terms` of `(f(c + d) - f(c)) / d`, the lowest `wide` in two words.
 fn row(
     piece: &Range<f64>,
     format: usize,
+    (terms, wide): (usize, usize),
     function: &impl Fn(Float) -> Float,
 ) -> Vec<(Float, usize)> {
     let centre =
         split(centre(piece, function), format).next().expect("it has a first word").to_f64();
     let value = function(real(centre));
     let slope = |d: &Float| (function(real(d + centre)) - &value) / d;
-    let coefficients =
-        interpolate(&(piece.start - centre..piece.end - centre), TERMS[format], slope);
+    let coefficients = interpolate(&(piece.start - centre..piece.end - centre), terms, slope);
     let sized =
-        coefficients.into_iter().enumerate().map(|(term, c)| (c, 1 + usize::from(term < WIDE)));
+        coefficients.into_iter().enumerate().map(|(term, c)| (c, 1 + usize::from(term < wide)));
     [(real(centre), 1), (value.clone(), 2)].into_iter().chain(sized).collect()
 }
 

@@ -138,14 +138,14 @@ impl Source {
         });
     }
 
-    /// Numbers of 192 bits, in the rows for double: twice the exponent plus the sign, then the digits.
+    /// Numbers of 256 bits, in the rows for double: twice the exponent plus the sign, then the digits.
     pub fn big(&mut self, name: &str, doc: &str, values: impl Iterator<Item = Float>) {
         let row = |value: Float| {
             let (digits, last) =
-                Float::with_val(192, &value).to_integer_exp().expect("it is finite");
-            let head = 2 * i64::from(last + 191) + i64::from(value < 0);
+                Float::with_val(256, &value).to_integer_exp().expect("it is finite");
+            let head = 2 * i64::from(last + 255) + i64::from(value < 0);
             let word = |place: u32| (digits.clone().abs() >> (64 * place)).to_u64_wrapping();
-            vec![head as u64, word(2), word(1), word(0)]
+            vec![head as u64, word(3), word(2), word(1), word(0)]
         };
         let rows = Vec::from_iter(values.map(row));
         self.words(name, doc, |index| if index == 0 { Vec::new() } else { rows.clone() });

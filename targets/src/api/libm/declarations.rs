@@ -29,7 +29,7 @@ pub(crate) struct Declaration {
 /// How a function rounds, and so which exceptions its result stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// It has a bound, which holds in every mode.
+    /// It has a bound, which holds in every mode. In the exact tier it rounds in the current one.
     Bounded,
     /// `jn` and `yn`, which are so too, and go on where the builtin's orders end.
     AnyOrder { second_kind: bool },

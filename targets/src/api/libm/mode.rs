@@ -1,5 +1,6 @@
 //! Results in the caller's rounding mode, computed to nearest.
 
+use builtins::exact::toward_and_away;
 use gentype::record::{AsOperand, Operand, Recorded};
 use gentype::{Arithmetic, Direction, Float, Mask, Of, Value, directed};
 
@@ -24,6 +25,36 @@ impl Mode {
         let (number, directions) = (Of::<F, i32>::from_operand(self.0), self.1);
         let other = |value, at: usize| number.eq(at as i64).select(rounded(directions[at]), value);
         (1..directions.len()).fold(rounded(directions[0]), other)
+    }
+
+    /// Rounds in its direction the `results` of the exact tier's builtin `name`, which are the nearest.
+    pub fn redirect<F: Float<Instance = Recorded>>(
+        self,
+        name: &str,
+        given: Arguments,
+        results: &mut [Operand],
+    ) {
+        let names = match name {
+            "sincos" => &["sin", "cos"][..],
+            "lgamma_r" => &["lgamma"],
+            _ => &[name],
+        };
+        let nearest = self.1.iter().position(|&direction| direction == Direction::Nearest);
+        let is_directed = Of::<F, i32>::from_operand(self.0).ne(nearest.expect("a mode is") as i64);
+        for (name, result) in names.iter().zip(results) {
+            let y = F::from_operand(*result);
+            let directed = || {
+                let (toward, away) =
+                    toward_and_away(name, &given.floats(), y).expect("the tier has it");
+                self.choose(|direction| match direction {
+                    Direction::Nearest => y,
+                    Direction::Down => y.sign_bit().select(away, toward),
+                    Direction::Up => y.sign_bit().select(toward, away),
+                    Direction::TowardZero => toward,
+                })
+            };
+            *result = is_directed.rarely(directed, y).operand();
+        }
     }
 
     /// The result of an operation, of which this is the `nearest`.

@@ -22,12 +22,12 @@ struct Errors<M> {
     inexact: M,
 }
 
-/// For the builtin's `result`: that of C, the two terms of a quotient that raises the exception, a
+/// For the builtin's `nearest` result, and the `result` in the mode if the tier has that: that of C, the two terms of a quotient that raises the exception, a
 /// flag that says if the quotient is the result instead, and the number for `errno` or 0.
 pub(super) fn report<F: Float<Instance = Recorded> + Number>(
     declaration: &Declaration,
     given: Arguments,
-    result: Operand,
+    [nearest, result]: [Operand; 2],
     mode: Mode,
 ) -> Vec<Operand> {
     let floats = given.floats::<F>();
@@ -37,7 +37,8 @@ pub(super) fn report<F: Float<Instance = Recorded> + Number>(
     let signals = any(|x| x.is_nan() & (x.to_bits() & 1 << (F::MANTISSA_BITS - 1)).eq(0));
     let (value, y, errors) = match result.ty().scalar.is_float() {
         true => {
-            let (y, errors) = of_float(declaration, given, F::from_operand(result), mode);
+            let (y, errors) =
+                of_float(declaration, given, [nearest, result].map(F::from_operand), mode);
             let y = (any(F::is_nan) & y.is_nan()).select(nan, y);
             (y.operand(), y, errors)
         }
@@ -108,7 +109,7 @@ fn of_integer<F: Float<Instance = Recorded> + Number>(
 fn of_float<F: Float<Instance = Recorded>>(
     declaration: &Declaration,
     given: Arguments,
-    y: F,
+    [nearest, y]: [F; 2],
     mode: Mode,
 ) -> (F, Errors<F::Mask>) {
     let floats = given.floats::<F>();
@@ -127,7 +128,7 @@ fn of_float<F: Float<Instance = Recorded>>(
     let errors = Errors { pole: escapes & pole, overflow: escapes & !pole, ..plain };
     match declaration.kind {
         Kind::Bounded | Kind::AnyOrder { .. } => {
-            let lost = if declaration.vanishes { is_tiny } else { is_tiny & y.ne(0.0) };
+            let lost = if declaration.vanishes { is_tiny } else { is_tiny & nearest.ne(0.0) };
             (y, Errors { underflow: lost & are_finite & !any(&floats, |x| x.eq(0.0)), ..errors })
         }
         Kind::Neighbour => {

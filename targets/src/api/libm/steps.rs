@@ -1,11 +1,11 @@
 //! Recording the steps that a scalar function takes around its builtin.
 
 use gentype::record::{AsOperand, Operand, Recorded, Type};
-use gentype::{Float, Number, Of, Scalar, Val, Value};
+use gentype::{Bound, Float, Number, Of, Scalar, Tier, Val, Value};
 
 use super::mode::Mode;
 use super::report::report;
-use super::{Function, Platform, direct};
+use super::{Function, Kind, Platform, direct};
 use crate::module::Builder;
 use crate::overload::Overload;
 
@@ -16,7 +16,7 @@ pub(crate) enum Step {
     Admits,
     /// The results there, unless they come from the builtin.
     Direct,
-    /// The [`report`], which also takes the builtin's first result and the number of the mode.
+    /// The [`report`], which also takes the number of the mode and the builtin's results.
     Report,
 }
 
@@ -26,15 +26,21 @@ impl Step {
         format!("{}_{self:?}", function.symbol())
     }
 
-    /// Adds those of the scalar functions that stand for `overload`.
-    pub fn record(builder: &mut Builder, platform: &'static Platform, overload: Overload) {
+    /// Adds those of the scalar functions that stand for `overload` in a `tier`.
+    pub fn record(
+        builder: &mut Builder,
+        platform: &'static Platform,
+        overload: Overload,
+        tier: Tier,
+    ) {
+        let overload = overload.at(tier);
         for function in Function::of(platform, overload).iter().filter(|f| f.set.is_none()) {
             for step in [Self::Admits, Self::Direct, Self::Report] {
                 let mut types = overload.inputs();
-                types.extend(match step {
-                    Self::Report => vec![overload.result(), Type::new(Scalar::Int, 1)],
-                    _ => Vec::new(),
-                });
+                if let Self::Report = step {
+                    types.extend([Type::new(Scalar::Int, 1), overload.result()]);
+                    types.extend(overload.output().map(|(ty, _)| ty));
+                }
                 let run = match overload.element() {
                     Scalar::Float => Self::run::<Val<Recorded, f32>>,
                     _ => Self::run::<Val<Recorded, f64>>,
@@ -61,7 +67,16 @@ impl Step {
             }
             Self::Direct => direct::in_any_mode::<F>(declaration.name, given).unwrap_or_default(),
             Self::Report => {
-                report::<F>(declaration, given, rest[0], Mode(rest[1], platform.environment.mode.1))
+                let (mode, mut results) =
+                    (Mode(rest[0], platform.environment.mode.1), rest[1..].to_vec());
+                let nearest = results[0];
+                if declaration.kind == Kind::Bounded
+                    && function.overload.builtin.bound == Bound::Exact
+                {
+                    mode.redirect::<F>(declaration.builtin, given, &mut results);
+                }
+                [report::<F>(declaration, given, [nearest, results[0]], mode), results.split_off(1)]
+                    .concat()
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod arc;
 mod bessel;
+mod close;
 mod erf;
 mod erfinv;
 mod exact;
@@ -10,6 +11,7 @@ mod gamma;
 mod log;
 mod root;
 mod rough;
+mod short;
 mod trig;
 
 use crate::source::Source;
@@ -23,6 +25,8 @@ pub const ALL: &[(&str, Recipe)] = &[
     ("erf", erf::recipe),
     ("erfinv", erfinv::recipe),
     ("exact", exact::recipe),
+    ("close", close::recipe),
+    ("short", short::recipe),
     ("exp", exp::recipe),
     ("gamma", gamma::recipe),
     ("log", log::recipe),

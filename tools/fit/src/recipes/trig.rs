@@ -6,7 +6,7 @@ use rug::float::Constant;
 use crate::source::{Source, Variable, both, pi};
 
 /// About `4 / pi^2`, in digits that a float has too.
-const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
+pub const POLE: f64 = (FRAC_2_PI * FRAC_2_PI) as f32 as f64;
 
 pub fn recipe(source: &mut Source) {
     source.constant("HALF_PI", "`pi/2`.", pi() / 2);

@@ -107,12 +107,13 @@ impl<'a> Writer<'_, 'a> {
 
         let inputs = &parameters[..function.overload.builtin.inputs.len()];
         let mut given = Vec::from_iter(inputs.iter().map(|input| self.pinned(input)));
-        let mut results = self.c_results(function, body, &given);
+        let results = self.c_results(function, body, &given);
         let mode = self.binary("lshr", &saved, &word(mode.0));
         let mode = self.binary("and", &mode, &word(3));
-        given.extend([results.remove(0), self.cast("trunc", mode, Ty::I32)]);
+        given.push(self.cast("trunc", mode, Ty::I32));
+        given.extend(results);
         let report = self.step(Step::Report, function).expect("each function has one");
-        let all = [self.run(report, &given), results].concat();
+        let all = self.run(report, &given);
         let all = Vec::from_iter(all.iter().map(|value| self.pinned(value)));
         let [value, above, below, replaces, errno, others @ ..] = &all[..] else { unreachable!() };
 
