@@ -37,8 +37,10 @@ const ROUNDS: usize = 8;
 fn main() -> Outcome {
     let entrants = std::env::args().nth(1).filter(|word| word != "--bench");
     let entrants = entrants.ok_or("run this with `make bench-exact`")?;
-    let is_usual = |builtin: &&Builtin| inputs::USUAL.split(' ').any(|name| name == builtin.name);
-    let builtins = Vec::from_iter(oxclc::of_tier(Tier::Exact).filter(is_usual));
+    let names = inputs::USUAL
+        .split(' ')
+        .filter(|&name| oxclc::of_tier(Tier::Exact).any(|one| one.name == name));
+    let builtins = names.map(oxclc::find).collect::<Result<Vec<_>, _>>()?.concat();
 
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("libours.so");

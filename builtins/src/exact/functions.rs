@@ -132,12 +132,13 @@ macro_rules! correctly_rounded {
 correctly_rounded! {
     (x: gentype) exp close: exp, exp2, exp10;
     (x: gentype) exp short: expm1;
-    (x: gentype) log short: log, log2, log10, log1p;
+    (x: gentype) log close: log, log2, log10, log1p;
     (x: gentype) trig short: sin, cos, tan, sinpi, cospi, tanpi;
     (x: gentype) arc short: asin, acos, atan, asinpi, acospi, atanpi;
     (y: gentype, x: gentype) arc short: atan2, atan2pi;
     (x: gentype) hyperbolic short: sinh, cosh, tanh;
-    (x: gentype) inverse_hyperbolic short: asinh, acosh, atanh;
+    (x: gentype) inverse_hyperbolic short: asinh, acosh;
+    (x: gentype) inverse_hyperbolic close: atanh;
     (x: gentype) root close: rsqrt, cbrt;
     (x: gentype, y: gentype) root close: hypot;
     (x: gentype, y: gentype) pow short: pow, powr;

@@ -4,7 +4,7 @@
 //! of range. Only the bits of a float are looked at: a slice has no arithmetic for both formats.
 
 use core::f64::consts::{FRAC_1_PI, FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4};
-use core::f64::consts::{LN_2, LOG2_E, LOG10_2, PI, SQRT_2};
+use core::f64::consts::{LN_2, LOG2_E, PI, SQRT_2};
 
 use gentype::{Float, Instance, Int, Mask, Val, Value};
 
@@ -25,6 +25,8 @@ pub struct Short<B: Instance> {
     y: Double<B>,
     magnitude: Option<Double<B>>,
     error: f64,
+    /// Whether it may be a subnormal float other than its argument.
+    can_underflow: bool,
     pub is_usual: Option<Truth<B>>,
 }
 
@@ -32,7 +34,12 @@ impl<B: Instance> Short<B> {
     /// With a relative error of `2^-bits`.
     #[inline(always)]
     fn new(y: Double<B>, bits: u32) -> Self {
-        Self { y, magnitude: None, error: bit(bits), is_usual: None }
+        Self { y, magnitude: None, error: bit(bits), can_underflow: false, is_usual: None }
+    }
+
+    #[inline(always)]
+    fn underflowing(self) -> Self {
+        Self { can_underflow: true, ..self }
     }
 
     #[inline(always)]
@@ -58,9 +65,17 @@ impl<B: Instance> Short<B> {
     /// The nearest float, which is known if both ends round alike. Elsewhere it is the `certain` one.
     #[inline(always)]
     pub fn rounded(self, certain: impl FnOnce() -> Single<B>) -> Single<B> {
-        let (low, high) = self.ends();
-        let (value, other) = (low.convert::<Single<B>>(), high.convert::<Single<B>>());
-        let differ = value.to_bits().ne(other.to_bits());
+        let (value, differ) = if self.can_underflow || self.magnitude.is_some() {
+            let (low, high) = self.ends();
+            let (value, other) = (low.convert::<Single<B>>(), high.convert::<Single<B>>());
+            (value, value.to_bits().ne(other.to_bits()))
+        } else {
+            // In a normal midpoint, the digits that a float lacks are a 1 and zeros.
+            let lacked = 1 << (Double::<B>::DIGITS - Single::<B>::DIGITS);
+            let steps = (2.0 * self.error / f64::EPSILON) as i64;
+            let beyond = self.y.to_bits().convert::<Val<B, i32>>() + (lacked / 2 + steps);
+            (self.y.convert(), (beyond & (lacked - 2 * steps)).eq(0))
+        };
         self.is_usual.map_or(differ, |usual| differ | !usual).rarely(certain, value)
     }
 }
@@ -88,7 +103,7 @@ fn parity<D: Float>(n: D::Int) -> D::Int {
 fn octaves<D: Float>(x: D, factor: impl Into<D> + Copy) -> (D, D) {
     let (n, k) = x.round_product(factor);
     let r = x.fma(factor, -n);
-    (D::pow2(k), r * fit::EXP2_SHORT.by_pairs(r))
+    (D::pow2(k), r * fit::EXP2_SHORT.by_estrin(r))
 }
 
 /// `2^(x factor)`.
@@ -140,77 +155,43 @@ pub fn cosh<B: Instance>(x: Single<B>) -> Short<B> {
     hyperbolic(x, |[up, down, cosh, sinh]| (up + down).fma(cosh, (up - down) * sinh))
 }
 
-/// `log2(x + addend)` for an `addend` of 1 or -0, which need not be rounded with `x`. With `c` for the
-/// nearest power of two, it is `log2(c) + s P(s^2)` for `s = (x + addend - c) / (x + addend + c)`.
-///
-/// It has 44 good bits, since a power loses eight of them.
+/// `log2(c) + s P(s^2)`, where `c` is the power of two nearest to `x`, and `s = (x - c) / (x + c)`. It has
+/// 45 good bits, since a power loses eight of them.
 #[inline(always)]
-fn log2_of_sum<D: Float>(x: D, addend: f64) -> D {
-    let shifted =
-        (x + addend).to_bits() + (D::from(1.0).to_bits() - D::from(FRAC_1_SQRT_2).to_bits());
+fn log2<D: Float>(x: D) -> D {
+    let shifted = x.to_bits() + (D::from(1.0).to_bits() - D::from(FRAC_1_SQRT_2).to_bits());
     let c = D::from_bits(shifted & D::EXPONENT_MASK);
     let k = D::from_small_int(shifted.shr_unsigned(D::MANTISSA_BITS) - D::EMAX);
-    let s = (x - (c - addend.abs())).moderate_quotient(x + (c + addend));
-    s.fma(fit::LOG2_SHORT.by_pairs(s * s), k)
+    let s = (x - c).moderate_quotient(x + c);
+    s.fma(fit::LOG2_SHORT.by_estrin(s * s), k)
 }
 
+/// `log(a + sqrt(a^2 + addend))`.
 #[inline(always)]
-pub fn log2<B: Instance>(x: Single<B>) -> Short<B> {
-    Short::new(log2_of_sum(x.convert(), -0.0), 42).only_if(is_positive(x))
-}
-
-#[inline(always)]
-pub fn log<B: Instance>(x: Single<B>) -> Short<B> {
-    log2(x).map(|y| y * LN_2)
-}
-
-#[inline(always)]
-pub fn log10<B: Instance>(x: Single<B>) -> Short<B> {
-    log2(x).map(|y| y * LOG10_2)
-}
-
-/// `factor log2(1 + y)`, with the sign of `x`.
-#[inline(always)]
-fn of_one_plus<B: Instance>(y: Double<B>, factor: f64, x: Double<B>) -> Short<B> {
-    Short::new((log2_of_sum(y, 1.0) * factor).negative_if(x), 42)
-}
-
-#[inline(always)]
-pub fn log1p<B: Instance>(x: Single<B>) -> Short<B> {
-    let wide = x.convert();
-    of_one_plus(wide, LN_2, wide).only_if(is_positive(x) | is_below(x, 1.0))
+fn of_sum_with_root<D: Float>(a: D, addend: f64) -> D {
+    log2(a + a.fma(a, addend).moderate_sqrt()) * LN_2
 }
 
 #[inline(always)]
 pub fn asinh<B: Instance>(x: Single<B>) -> Short<B> {
     let wide = x.convert::<Double<B>>();
-    let a = wide.abs();
-    // Further down the root less 1 has too few digits, and the first term of its series enough.
-    let rise = a.lt(bit(14)).select(a * a * 0.5, a.fma(a, 1.0).moderate_sqrt() - 1.0);
-    Short { error: bit(37), ..of_one_plus(a + rise, LN_2, wide) }
-        .only_if(is_below(x, f64::INFINITY))
+    let (a, series) = (wide.abs(), wide * wide.fma(wide * (-1.0 / 6.0), 1.0));
+    // Near zero the sum loses the digits of `a`.
+    let y = a.lt(bit(11)).select(series, of_sum_with_root(a, 1.0).negative_if(wide));
+    Short::new(y, 39).only_if(is_below(x, f64::INFINITY))
 }
 
 #[inline(always)]
 pub fn acosh<B: Instance>(x: Single<B>) -> Short<B> {
-    let wide = x.convert::<Double<B>>();
-    let y = log2_of_sum(wide + wide.fma(wide, -1.0).moderate_sqrt(), -0.0);
-    Short::new(y * LN_2, 40).only_if(x.is_between_powers(0, Single::<B>::EMAX + 1))
-}
-
-#[inline(always)]
-pub fn atanh<B: Instance>(x: Single<B>) -> Short<B> {
-    let wide = x.convert::<Double<B>>();
-    let a = wide.abs();
-    let y = (a + a).moderate_quotient(Double::<B>::from(1.0) - a);
-    of_one_plus(y, LN_2 / 2.0, wide).only_if(is_below(x, 1.0))
+    let is_usual = x.is_between_powers(0, Single::<B>::EMAX + 1);
+    Short::new(of_sum_with_root(x.convert(), -1.0), 40).only_if(is_usual)
 }
 
 /// `a^y`, for an `a` above zero.
 #[inline(always)]
 fn power<B: Instance>(a: Single<B>, y: Double<B>) -> Short<B> {
-    let exponent = (log2_of_sum(a.convert::<Double<B>>(), -0.0) * y).confine(-200.0, 200.0);
-    Short::new(exp2(exponent, 1.0), 36).only_if(is_positive(a))
+    let exponent = (log2(a.convert::<Double<B>>()) * y).confine(-200.0, 200.0);
+    Short::new(exp2(exponent, 1.0), 36).underflowing().only_if(is_positive(a))
 }
 
 #[inline(always)]
@@ -256,7 +237,7 @@ fn less_half_turns<D: Float>(x: D, n: D) -> D {
 /// The sine of up to a right angle, negated by an odd `n`.
 #[inline(always)]
 fn sine<B: Instance>(r: Double<B>, n: Val<B, i64>) -> Short<B> {
-    Short::new(r.flip_sign(parity::<Double<B>>(n)) * fit::SIN_SHORT.by_pairs(r * r), 35)
+    Short::new(r.flip_sign(parity::<Double<B>>(n)) * fit::SIN_SHORT.by_estrin(r * r), 35)
 }
 
 #[inline(always)]
@@ -279,7 +260,7 @@ fn tangent<B: Instance>(r: Double<B>, n: Val<B, i64>) -> Short<B> {
     let z = r * r;
     let (above, below) = (r * fit::TAN_SHORT.at(z), z.fma(-POLE, 1.0));
     let (above, below) = parity::<Double<B>>(n).lt(0).select((-below, above), (above, below));
-    Short::new(above.moderate_quotient(below), 35)
+    Short::new(above.moderate_quotient(below), 34)
 }
 
 #[inline(always)]
@@ -294,7 +275,7 @@ pub fn tan<B: Instance>(x: Single<B>) -> Short<B> {
 pub fn sinpi<B: Instance>(x: Single<B>) -> Short<B> {
     let wide = x.convert::<Double<B>>();
     let (n, count) = wide.abs().round_small();
-    let sine = sine((wide.abs() - n) * PI, count).only_if(is_below(x, HUGE));
+    let sine = sine((wide.abs() - n) * PI, count).underflowing().only_if(is_below(x, HUGE));
     sine.map(|y| (y + 0.0).flip_sign(wide.to_bits()))
 }
 
@@ -312,14 +293,14 @@ pub fn tanpi<B: Instance>(x: Single<B>) -> Short<B> {
     let wide = x.convert::<Double<B>>();
     let (n, count) = wide.round_product(2.0);
     let rest = n.fma(-0.5, wide);
-    tangent(rest * PI, count).only_if(is_below(x, HUGE) & rest.ne(0.0))
+    tangent(rest * PI, count).underflowing().only_if(is_below(x, HUGE) & rest.ne(0.0))
 }
 
 /// Whether `a` is above 1/2, and `asin(a)` if it is not, or else `acos(a)`.
 #[inline(always)]
 fn lesser_angle<D: Float>(a: D) -> (D::Mask, D) {
     let (steep, z) = (a.gt(0.5), a.fma(-0.5, 0.5).at_most(a * a));
-    (steep, steep.select(a.fma(-2.0, 2.0).moderate_sqrt(), a) * fit::ASIN_SHORT.by_pairs(z))
+    (steep, steep.select(a.fma(-2.0, 2.0).moderate_sqrt(), a) * fit::ASIN_SHORT.by_estrin(z))
 }
 
 #[inline(always)]
@@ -347,7 +328,7 @@ fn angle<D: Float>(y: D, x: D) -> D {
     let ((low, wide, back), (high, turned, forth)) =
         (sides(x.gt(y * tangent)), sides(y.gt(x * tangent)));
     let t = (low - turned).moderate_quotient(high + wide);
-    t.fma(fit::ATAN_SHORT.by_pairs(t * t), forth + (D::from(FRAC_PI_4) - back))
+    t.fma(fit::ATAN_SHORT.by_estrin(t * t), forth + (D::from(FRAC_PI_4) - back))
 }
 
 #[inline(always)]
@@ -367,14 +348,14 @@ pub fn atan2<B: Instance>(y: Single<B>, x: Single<B>) -> Short<B> {
     // A device that flushes takes a subnormal number for zero.
     let is_normal =
         Single::<B>::from_bits(longer).is_between_powers(Single::<B>::EMIN, Single::<B>::EMAX + 1);
-    Short::new(angle, 35).only_if(is_normal)
+    Short::new(angle, 35).underflowing().only_if(is_normal)
 }
 
 macro_rules! in_half_turns {
     ($($name:ident = $radians:ident($($x:ident),+);)+) => {$(
         #[inline(always)]
         pub fn $name<B: Instance>($($x: Single<B>),+) -> Short<B> {
-            $radians($($x),+).map(|angle| angle * FRAC_1_PI)
+            $radians($($x),+).map(|angle| angle * FRAC_1_PI).underflowing()
         }
     )+};
 }
@@ -392,7 +373,7 @@ pub fn erf<B: Instance>(x: Single<B>) -> Short<B> {
     let wide = x.convert::<Double<B>>();
     let a = wide.abs().at_most(4.9);
     let y = exp2m1(a * fit::ERF_SHORT.by_estrin(a), 1.0).with_sign_of(wide);
-    Short::new(y, 36).only_if(is_below(x, f64::INFINITY))
+    Short::new(y, 36).underflowing().only_if(is_below(x, f64::INFINITY))
 }
 
 /// `e^(-a^2) P(t) t` for `t = 1 / (a + 3)`, and for a negative argument 2 less that.
@@ -403,7 +384,7 @@ pub fn erfc<B: Instance>(x: Single<B>) -> Short<B> {
     let t = (a + 3.0).moderate_reciprocal();
     let tail = exp2(a * a, -LOG2_E) * (t * fit::ERFC_SHORT.by_estrin(t - 0.2));
     let y = wide.lt(0.0).select(Double::<B>::from(2.0) - tail, tail);
-    Short::new(y, 34).only_if(is_below(x, f64::INFINITY))
+    Short::new(y, 34).underflowing().only_if(is_below(x, f64::INFINITY))
 }
 
 /// `log2(gamma(x + 4))` by Stirling's series, and `gamma(x + 4) / gamma(x)`.
@@ -412,15 +393,15 @@ fn four_on<D: Float>(x: D) -> (D, D) {
     let (y, pair) = (x + 4.0, x * (x + 3.0));
     let inverse = y.moderate_reciprocal();
     let constant = fit::STIRLING_CONSTANT.of::<D>().hi * LOG2_E;
-    let series = inverse.fma(fit::STIRLING_SHORT.by_pairs(inverse * inverse), constant);
-    ((log2_of_sum(y, -0.0) - LOG2_E).fma(x + 3.5, series), pair * (pair + 2.0))
+    let series = inverse.fma(fit::STIRLING_SHORT.by_estrin(inverse * inverse), constant);
+    ((log2(y) - LOG2_E).fma(x + 3.5, series), pair * (pair + 2.0))
 }
 
 /// Its terms cancel at 1 and at 2, so the error is relative to the first.
 #[inline(always)]
 pub fn lgamma<B: Instance>(x: Single<B>) -> Short<B> {
     let (log, product) = four_on(x.convert::<Double<B>>());
-    let y = Short::new((log - log2_of_sum(product, -0.0)) * LN_2, 42);
+    let y = Short::new((log - log2(product)) * LN_2, 42);
     Short { magnitude: Some(log), ..y }.only_if(is_positive(x))
 }
 

@@ -96,28 +96,14 @@ pub const EXP_NODES: gentype::Table = gentype::Table { name: "exp_nodes", entrie
     ],
 } };
 
-/// `e^r = 1 + r + r^2 P(r)`.
+/// `e^r - 1 = r + r^2/2 + r^3 P(r)`.
 pub const EXP_CLOSE: gentype::Polynomial = gentype::PerFormat {
     float: &[
-        // Weighted error: 0.00002 * 2^-24.
-        0.5,
+        // Weighted error: 0.00050 * 2^-24.
         0.1666666716337204,
-        0.041668981313705444,
+        0.041668910533189774,
         0.008331061340868473,
     ],
-    double: &[
-        // Weighted error: 0.00000 * 2^-53.
-        0.5,
-        0.16666666666666632,
-        0.0416666666666666,
-        0.008333333874301161,
-        0.0013888889696875518,
-    ],
-};
-
-/// `e^r - 1 = r + r^2/2 + r^3 P(r)`.
-pub const EXPM1_CLOSE: gentype::Polynomial = gentype::PerFormat {
-    float: &[],
     double: &[
         // Weighted error: 0.00000 * 2^-53.
         0.16666666666666638,
@@ -129,13 +115,16 @@ pub const EXPM1_CLOSE: gentype::Polynomial = gentype::PerFormat {
 
 /// `ln 2`, with a short first word.
 pub const LN_2_SHORT: gentype::Constant = gentype::PerFormat {
-    float: gentype::Words { hi: 0.6931471805598903, lo: 5.497923148104107e-14, tail: -1.2939573599418333e-21 },
+    float: gentype::Words { hi: 0.693145751953125, lo: 1.428606765330187e-6, tail: 5.497923148104107e-14 },
     double: gentype::Words { hi: 0.6931471805598903, lo: 5.497923018708371e-14, tail: 1.94704509238075e-31 },
 };
 
-/// For each 256th of the mantissas around 1: a short reciprocal, and the logarithm that it lacks.
+/// For each share of the mantissas around 1: a short reciprocal, and the logarithm that it lacks.
 pub const LOG_NODES: gentype::Table = gentype::Table { name: "log_nodes", entries: gentype::PerFormat {
-    float: &[],
+    float: &[
+        &[0x3fa80000, 0xbe8b3b00, 0x35551516], &[0x3fa00000, 0xbe648000, 0x35838656], &[0x3f900000, 0xbdf13800, 0xb4edc55e], &[0x3f880000, 0xbd785000, 0xb5c30046],
+        &[0x3f800000, 0x00000000, 0x00000000], &[0x3f600000, 0x3e08bc00, 0x35e8227e], &[0x3f500000, 0x3e54a000, 0xb6161ba9], &[0x3f380000, 0x3ea91500, 0x3660738a],
+    ],
     double: &[
         &[0x3ff6a00000000000, 0xbfd62c82f2b9c000, 0xbd3e54bdbd7c8a98, 0xb99ca2e7226c55dd],
         &[0x3ff6900000000000, 0xbfd5ff3070a79000, 0xbd2e9e439f105039, 0xb9923bafe6aae39b],
@@ -398,7 +387,14 @@ pub const LOG_NODES: gentype::Table = gentype::Table { name: "log_nodes", entrie
 
 /// `log(1 + r) = r - r^2/2 + r^3 P(r)`.
 pub const LOG_CLOSE: gentype::Polynomial = gentype::PerFormat {
-    float: &[],
+    float: &[
+        // Weighted error: 0.28536 * 2^-24.
+        0.3333333432674408,
+        -0.2499992847442627,
+        0.1999930590391159,
+        -0.16738422214984894,
+        0.14440606534481049,
+    ],
     double: &[
         // Weighted error: 0.16666 * 2^-53.
         0.3333333333333333,

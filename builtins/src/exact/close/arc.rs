@@ -93,27 +93,21 @@ pub fn atan2<F: Float>(y: F, x: F) -> Close<F> {
 }
 
 #[inline(always)]
-fn in_half_turns<F: Float>(angle: Close<F>) -> Close<F> {
-    let y = angle.y * fit::ONE_OVER_PI.double_word();
-    Close { y, magnitude: y.hi, ..angle }
-}
-
-#[inline(always)]
 pub fn asinpi<F: Float>(x: F) -> Close<F> {
-    in_half_turns(asin(x)).unless_tiny(x)
+    asin(x).times_constant(fit::ONE_OVER_PI).unless_tiny(x)
 }
 
 #[inline(always)]
 pub fn acospi<F: Float>(x: F) -> Close<F> {
-    in_half_turns(acos(x))
+    acos(x).times_constant(fit::ONE_OVER_PI)
 }
 
 #[inline(always)]
 pub fn atanpi<F: Float>(x: F) -> Close<F> {
-    in_half_turns(atan(x)).unless_tiny(x)
+    atan(x).times_constant(fit::ONE_OVER_PI).unless_tiny(x)
 }
 
 #[inline(always)]
 pub fn atan2pi<F: Float>(y: F, x: F) -> Close<F> {
-    in_half_turns(atan2(y, x))
+    atan2(y, x).times_constant(fit::ONE_OVER_PI)
 }

@@ -1,11 +1,11 @@
 //! The exponentials and the hyperbolic functions, from a table of `2^(j/N)`.
 
-use core::f64::consts::LN_2;
+use core::f64::consts::{LN_2, LN_10, LOG10_2};
 
 use gentype::{DoubleWord, Float, Int, PerFormat, Scalar, Table, Value};
 
 use super::trig::from_node;
-use super::{Close, bit};
+use super::{Close, bit, node};
 use crate::fit;
 
 /// The table has so many nodes for each octave.
@@ -14,47 +14,59 @@ const NODES: PerFormat<f64> = PerFormat { float: Table::SHORT as f64, double: 25
 /// Beyond this the exponential of a double is out of range, whatever it is multiplied by.
 const FAR: f64 = 1150.0 * LN_2;
 
-/// `x = steps ln(2) / NODES + r + rest`, where `r` is exact and `rest` is far smaller.
+/// The nearest `steps`, where so many `NODES` make an `octave`; their number; and what the first word
+/// of their length leaves of `x`, which is exact.
 #[inline(always)]
-fn reduce<F: Float>(x: DoubleWord<F>) -> (F::Int, F, impl Fn(F) -> F) {
-    let (ln_2, nodes) = (fit::LN_2.of::<F>(), NODES.of::<F>());
-    let (n, steps) = x.hi.round_product(nodes / ln_2.hi);
-    // Anything that is as small can be added to the rest for free.
-    (steps, n.fma(-ln_2.hi / nodes, x.hi), move |more| n.fma(-ln_2.lo / nodes, x.lo + more))
+fn in_steps<F: Float>(x: F, octave: f64) -> (F::Int, F, F) {
+    let (n, steps) = x.round_product(NODES.of::<F>() / octave);
+    (steps, n, n.fma(-octave / NODES.of::<F>(), x))
+}
+
+/// `x = steps ln(2) / NODES + r + rest`, where the `rest` is far smaller. It is a function, so that
+/// its last step can take in something more.
+#[inline(always)]
+fn reduce<F: Float>(x: DoubleWord<F>) -> (F::Int, F, impl FnOnce(F) -> F) {
+    let ln_2 = fit::LN_2.of::<F>();
+    let (steps, n, r) = in_steps(x.hi, ln_2.hi);
+    (steps, r, move |more| n.fma(-ln_2.lo / NODES.of::<F>(), x.lo + more))
 }
 
 /// `2^(steps / NODES) = 2^k t (1 + small)`, as `t`, `small` and `k`.
 #[inline(always)]
-fn node<F: Float>(steps: F::Int) -> (F, F, F::Int) {
-    let nodes = NODES.of::<F>() as i64;
-    let places = i64::from(nodes.ilog2());
-    if F::TYPE == Scalar::Float {
-        let row = fit::EXP_NODES.short_row::<F>(steps);
-        return (row(0), row(1), steps >> places);
-    }
-    let (row, bias) = (fit::EXP_NODES.row::<F>(steps & (nodes - 1)), 2 * F::EMAX + 2);
+fn power_of_two<F: Float>(steps: F::Int) -> (F, F, F::Int) {
+    let (nodes, row) = (NODES.of::<F>() as i64, node(fit::EXP_NODES, steps));
     // AVX2 cannot shift a negative long.
-    (row(0), row(1), (steps + bias * nodes).shr_unsigned(places) - bias)
+    let bias = 2 * F::EMAX + 2;
+    (row(0), row(1), (steps + bias * nodes).shr_unsigned(i64::from(nodes.ilog2())) - bias)
 }
 
-/// `e^x`, for a second word below `2^-30`. A double's must be within [`FAR`].
+/// `2^(steps / NODES) e^(r + rest) = 2^k t (1 + e)`, as `t`, `e` and `k`.
 ///
-/// Error: `r^2 / 2` is below `2^-20` (float `2^-10`), and has five roundings.
+/// Error: the third order is below `2^-31` (float `2^-16`). It is rounded, and lacks the `rest`.
+#[inline(always)]
+fn above_node<F: Float>(
+    (steps, r, rest): (F::Int, F, impl FnOnce(F) -> F),
+) -> (F, DoubleWord<F>, F::Int) {
+    let (t, small, k) = power_of_two::<F>(steps);
+    let (leading, rest) = (DoubleWord::ordered_fma(r, r * 0.5, r), rest(small));
+    let lo = (r * r * r).fma(fit::EXP_CLOSE.by_pairs(r), rest.fma(leading.hi, rest) + leading.lo);
+    (t, DoubleWord::new(leading.hi, lo), k)
+}
+
+#[inline(always)]
+fn of_reduced<F: Float>(reduced: (F::Int, F, impl FnOnce(F) -> F)) -> Close<F> {
+    let (t, e, k) = above_node(reduced);
+    let linear = DoubleWord::ordered_fma(t, t, e.hi);
+    let y = DoubleWord::new(linear.hi, t.fma(e.lo, linear.lo));
+    Close::new(y, PerFormat { float: bit(36), double: bit(71) }.of::<F>())
+        .beside(1.0.into())
+        .scaled(k)
+}
+
+/// `e^x`, where a double's `x` is within [`FAR`] and has a second word below `2^-42`.
 #[inline(always)]
 pub(super) fn exponential<F: Float>(x: DoubleWord<F>) -> Close<F> {
-    let (steps, r, rest) = reduce(x);
-    let (t, small, k) = node::<F>(steps);
-    let rest = rest(small);
-    let whole = r + rest;
-    let z = whole * whole;
-    let tail = z.fma(fit::EXP_CLOSE.by_pairs(whole), rest);
-    let linear = DoubleWord::ordered_fma(t, t, r);
-    let y = DoubleWord::new(linear.hi, t.fma(tail, linear.lo));
-    match F::TYPE {
-        // So many floats are in doubt that it pays to follow the size of that term.
-        Scalar::Float => Close::new(y, bit(22)).beside(t.fma(z, bit(20))).scaled(k),
-        _ => Close::new(y, bit(69)).scaled(k),
-    }
+    of_reduced(reduce(x))
 }
 
 /// `e^x`, where the second word may be anything if the first is out of range.
@@ -63,46 +75,65 @@ pub(super) fn exponential_of_any<F: Float>(x: DoubleWord<F>) -> Close<F> {
     exponential(DoubleWord::new(x.hi.confine(-FAR, FAR), x.lo.confine(-bit(30), bit(30))))
 }
 
-/// `e^(x log)`, where the base has this `log`, and a step of `x` by an `octave` doubles the result.
+/// The power by `x` of a base for which an `octave` of `x` doubles the result.
 #[inline(always)]
-fn in_base<F: Float>(x: F, octave: f64, times_log: impl FnOnce(F) -> DoubleWord<F>) -> Close<F> {
-    if F::TYPE == Scalar::Float {
-        return exponential(times_log(x)).only_if(!x.is_beyond((-F::EMIN - 1) as f64 * octave));
+fn in_base<F: Float>(x: F, octave: f64, power: impl FnOnce(F) -> Close<F>) -> Close<F> {
+    match F::TYPE {
+        Scalar::Float => power(x).only_if(x.abs().lt((-F::EMIN - 1) as f64 * octave)),
+        _ => power(x.confine(-FAR / LN_2 * octave, FAR / LN_2 * octave)),
     }
-    exponential(times_log(x.confine(-FAR / LN_2 * octave, FAR / LN_2 * octave)))
 }
 
 #[inline(always)]
 pub fn exp<F: Float>(x: F) -> Close<F> {
-    in_base(x, LN_2, DoubleWord::from)
+    in_base(
+        x,
+        LN_2,
+        #[inline(always)]
+        |x| exponential(x.into()),
+    )
 }
 
 #[inline(always)]
 pub fn exp2<F: Float>(x: F) -> Close<F> {
-    in_base(x, 1.0, |x| fit::LN_2.double_word() * x)
+    in_base(
+        x,
+        1.0,
+        #[inline(always)]
+        |x| {
+            let ((steps, _, d), ln_2) = (in_steps(x, 1.0), fit::LN_2.of::<F>());
+            let r = DoubleWord::product(d, ln_2.hi.into());
+            of_reduced((steps, r.hi, |more| d.fma(ln_2.lo, more) + r.lo))
+        },
+    )
 }
 
 #[inline(always)]
 pub fn exp10<F: Float>(x: F) -> Close<F> {
-    in_base(x, core::f64::consts::LOG10_2, |x| fit::LN_10.double_word() * x)
+    in_base(
+        x,
+        LOG10_2,
+        #[inline(always)]
+        |x| {
+            let (octave, ln_10) = (fit::LOG10_2.of::<F>(), fit::LN_10.of::<F>());
+            let (steps, n, d) = in_steps(x, octave.hi);
+            let small = d.fma(ln_10.lo, n * (-octave.lo * LN_10 / NODES.of::<F>()));
+            let r = d.fma(ln_10.hi, small);
+            of_reduced((steps, r, |more| d.fma(ln_10.hi, -r) + (small + more)))
+        },
+    )
 }
 
 /// Further down, `e^x` is far below every bound beside 1.
 const NEGLIGIBLE: f64 = -80.0 * LN_2;
 
-/// `(e^x - 1) 2^-k`, `2^-k` and `k`.
-///
-/// Error: the third order is below `2^-31`, and the result at least `2^-9.5` unless the node is 1.
+/// `(e^x - 1) 2^-k`, `2^-k` and `k`. The result is at least half a step unless the node is 1.
 #[inline(always)]
 fn excess<F: Float>(x: F) -> (DoubleWord<F>, F, F::Int) {
-    let (steps, r, rest) = reduce(x.into());
-    let (t, small, k) = node::<F>(steps);
-    let DoubleWord { hi: r, lo: error } = DoubleWord::ordered_sum(r, rest(small));
-    let leading = DoubleWord::ordered_fma(r, r * 0.5, r);
-    let lo = (r * r * r).fma(fit::EXPM1_CLOSE.by_pairs(r), error.fma(r, error) + leading.lo);
+    let (t, e, k) = above_node(reduce(x.into()));
     let unit = F::pow2(-k.at_most(-F::EMIN));
     let base = DoubleWord::sum(t, -unit);
-    (DoubleWord::ordered_fma(base.hi, t, leading.hi).plus_small(t.fma(lo, base.lo)), unit, k)
+    (DoubleWord::ordered_fma(base.hi, t, e.hi).plus_small(t.fma(e.lo, base.lo)), unit, k)
 }
 
 #[inline(always)]
@@ -126,7 +157,8 @@ fn hyperbolic<F: Float>(
     choose: impl FnOnce(DoubleWord<F>, DoubleWord<F>) -> (DoubleWord<F>, DoubleWord<F>),
 ) -> Close<F> {
     let (steps, r, rest) = reduce(x.abs().at_most(FAR).into());
-    let ((up, more_up, k), (down, more_down, fall)) = (node::<F>(steps), node::<F>(-steps));
+    let ((up, more_up, k), (down, more_down, fall)) =
+        (power_of_two::<F>(steps), power_of_two::<F>(-steps));
     // Both are halves, in units of 2^k.
     let (up, down) = (up * 0.5, down * F::pow2((fall - k - 1).at_least(-2 * F::DIGITS)));
     let (more_up, more_down) = (up * more_up, down * more_down);

@@ -1,20 +1,19 @@
 //! The logarithms and what is made of them: the inverse hyperbolic functions, and the powers.
 
-use gentype::{Direction, DoubleWord, Float, Int, Mask, Of, Value};
+use gentype::{Direction, DoubleWord, Float, Int, Mask, Of, PerFormat, Scalar, Value};
 
 use super::exp::exponential_of_any;
-use super::{Close, bit};
+use super::{Close, bit, node};
 use crate::fit;
 
-/// The bits of a mantissa that choose its row.
-const PLACES: i64 = 8;
-/// The row in whose middle 1 is. The first then begins at about `sqrt(1/2)`.
-const ONE: i64 = 150;
+/// The bits of a mantissa that choose its row, and the row in whose middle 1 is. The first then
+/// begins at about `sqrt(1/2)`.
+const ROWS: PerFormat<(i64, i64)> = PerFormat { float: (3, 4), double: (8, 150) };
 
 /// A positive, normal number as `2^k (1 + r) / inverse`.
 struct Reduced<F: Float> {
     k: F::Int,
-    /// It has so few digits that `r`, which is below `2^-8.4`, is exact.
+    /// It has so few digits that `r`, which is below `2^-8.4` (float `2^-3.8`), is exact.
     inverse: F,
     r: F,
     /// `log(2^k / inverse)`, whose first word is exact.
@@ -23,9 +22,10 @@ struct Reduced<F: Float> {
 
 #[inline(always)]
 fn reduce<F: Float>(x: F) -> Reduced<F> {
-    let dropped = F::MANTISSA_BITS - PLACES;
-    let shifted = x.to_bits() + ((2 * ONE + 1) << (dropped - 1));
-    let row = fit::LOG_NODES.row::<F>(shifted.shr_unsigned(dropped) & ((1 << PLACES) - 1));
+    let (places, one) = ROWS.of::<F>();
+    let dropped = F::MANTISSA_BITS - places;
+    let shifted = x.to_bits() + ((2 * one + 1) << (dropped - 1));
+    let row = node(fit::LOG_NODES, shifted.shr_unsigned(dropped));
     let k = shifted.shr_unsigned(F::MANTISSA_BITS) - F::EMAX;
     let mantissa =
         F::from_bits(x.to_bits() + F::from(1.0).to_bits() - (shifted & F::EXPONENT_MASK));
@@ -36,7 +36,7 @@ fn reduce<F: Float>(x: F) -> Reduced<F> {
 
 /// `base + log(1 + r)`, and `r^3`.
 ///
-/// Error: the roundings of the third order, which is below `2^-18.4` of the result.
+/// Error: the roundings of the third order, which is below `2^-18.4` of a double's result.
 #[inline(always)]
 fn series<F: Float>(base: DoubleWord<F>, r: F) -> (DoubleWord<F>, F) {
     let (leading, cube) = (DoubleWord::ordered_fma(r, r * -0.5, r), r * r * r);
@@ -44,7 +44,14 @@ fn series<F: Float>(base: DoubleWord<F>, r: F) -> (DoubleWord<F>, F) {
     (DoubleWord::new(sum.hi, cube.fma(fit::LOG_CLOSE.by_pairs(r), sum.lo)), cube)
 }
 
-const ERROR: f64 = bit(68);
+/// The bound for what [`series`] gives. A float's third order is too large to take at its worst.
+#[inline(always)]
+fn bounded<F: Float>((y, cube): (DoubleWord<F>, F)) -> Close<F> {
+    match F::TYPE {
+        Scalar::Float => Close::new(y, bit(22)).beside(y.hi.abs().fma(bit(14), cube.abs())),
+        _ => Close::new(y, bit(68)),
+    }
+}
 
 #[inline(always)]
 fn natural<F: Float>(x: F) -> (DoubleWord<F>, F) {
@@ -54,20 +61,20 @@ fn natural<F: Float>(x: F) -> (DoubleWord<F>, F) {
 
 #[inline(always)]
 pub fn log<F: Float>(x: F) -> Close<F> {
-    Close::new(natural(x).0, ERROR).only_if(x.is_positive_normal())
+    bounded(natural(x)).only_if(x.is_positive_normal())
 }
 
 #[inline(always)]
 pub fn log2<F: Float>(x: F) -> Close<F> {
-    Close::new(natural(x).0 * fit::LOG2_E.double_word(), ERROR).only_if(x.is_positive_normal())
+    log(x).times_constant(fit::LOG2_E)
 }
 
 #[inline(always)]
 pub fn log10<F: Float>(x: F) -> Close<F> {
-    Close::new(natural(x).0 * fit::LOG10_E.double_word(), ERROR).only_if(x.is_positive_normal())
+    log(x).times_constant(fit::LOG10_E)
 }
 
-/// `log(1 + y)`, for a second word that is below `2^-25` of the first.
+/// `log(1 + y)`, for a second word of a few ULP, or in a double below `2^-25` of the first.
 #[inline(always)]
 fn of_one_plus<F: Float>(y: DoubleWord<F>) -> Close<F> {
     let sum = DoubleWord::sum(y.hi, 1.0.into());
@@ -76,8 +83,8 @@ fn of_one_plus<F: Float>(y: DoubleWord<F>) -> Close<F> {
     let slope = inverse.scale_normal(-k);
     let DoubleWord { hi: r, lo } = DoubleWord::ordered_sum(r, sum.lo * slope);
     let lost = y.lo.fma(slope, lo);
-    let (y, _) = series(base.plus_small(lost.fma(r.fma(r, -r), lost)), r);
-    Close::new(y, ERROR).only_if(sum.hi.is_between_powers(F::EMIN, F::EMAX - 2 * F::DIGITS))
+    let y = bounded(series(base.plus_small(lost.fma(r.fma(r, -r), lost)), r));
+    y.only_if(sum.hi.is_between_powers(F::EMIN, F::EMAX - 2 * F::DIGITS))
 }
 
 #[inline(always)]
@@ -120,8 +127,7 @@ pub fn atanh<F: Float>(x: F) -> Close<F> {
 fn power<F: Float>(a: F, y: F, times: impl FnOnce(DoubleWord<F>) -> DoubleWord<F>) -> Close<F> {
     let (log, cube) = natural(a);
     let power = exponential_of_any(times(log.normalize()));
-    let growth = (cube * y).abs().fma(bit(51) / power.error, 1.0);
-    power.beside(power.y.hi * growth).only_if(a.is_positive_normal())
+    power.beside((cube * y).abs().fma(bit(50) / power.error, 1.0)).only_if(a.is_positive_normal())
 }
 
 /// `a^y`. From `2^64` on, any exponent takes any other base than 1 out of range.

@@ -11,7 +11,9 @@ mod trig;
 
 pub use {arc::*, exp::*, log::*, root::*, special::*, trig::*};
 
-use gentype::{Bundle, DoubleWord, Float, Frequency::Cold, Int, Mask, Scalar, Value};
+use gentype::{
+    Bundle, Constant, DoubleWord, Float, Frequency::Cold, Int, Mask, Scalar, Table, Value,
+};
 
 /// Whether the floats that take these paths need the device to have `double`.
 pub const IN_DOUBLE: bool = false;
@@ -19,6 +21,16 @@ pub const IN_DOUBLE: bool = false;
 /// `2^-n`.
 pub const fn bit(n: u32) -> f64 {
     1.0 / (1_u128 << n) as f64
+}
+
+/// The row at `index` modulo their number, which is a power of two. A float's table fits registers.
+#[inline(always)]
+fn node<F: Float>(table: Table, index: F::Int) -> impl Fn(usize) -> F + Copy {
+    #[inline(always)]
+    move |column| match table.entries.of::<F>().len() {
+        Table::SHORT => table.short_row(index)(column),
+        rows => table.row(index & (rows as i64 - 1))(column),
+    }
 }
 
 /// The result `(y ± error * magnitude) * factor * 2^power`, wherever the arguments are usual.
@@ -50,6 +62,13 @@ impl<F: Float> Close<F> {
     #[inline(always)]
     fn times(self, factor: F) -> Self {
         Self { factor: Some(factor), ..self }
+    }
+
+    /// Times a number near 1 that is no power of two.
+    #[inline(always)]
+    fn times_constant(self, constant: Constant) -> Self {
+        let error = self.error * constant.of::<F>().hi;
+        Self { y: self.y * constant.double_word(), error, ..self }
     }
 
     /// Negated where the top bit of `sign` is set.

@@ -32,7 +32,7 @@ pub fn erfc<F: Float>(x: F) -> Close<F> {
     let less = tail.scale(-F::pow2(k.at_least(-2 * F::DIGITS)));
     let body = DoubleWord::ordered_sum(2.0.into(), less.hi).plus_small(less.lo);
     let (y, k) = x.lt(0.0).select((body, F::int(0)), (tail, k));
-    Close::new(y, bit(69)).scaled(k)
+    Close::new(y, bit(70)).scaled(k)
 }
 
 /// The table of `log(gamma(1 + t))` ends here.
@@ -80,6 +80,7 @@ pub fn lgamma<F: Float>(x: F) -> Close<F> {
 pub fn tgamma<F: Float>(x: F) -> Close<F> {
     let (log, _, is_usual) = log_gamma(x);
     let is_negative = x.lt(0.0) & (x * 0.5).integer(Direction::Down).fma(-2.0, x).gt(1.0);
-    let magnitude = Close { error: bit(67), ..exponential_of_any(log) };
+    let power = exponential_of_any(log);
+    let magnitude = Close::new(power.y, bit(67)).scaled(power.power.expect("it is scaled"));
     magnitude.times(is_negative.select(F::from(-1.0), 1.0)).only_if(is_usual)
 }

@@ -1,10 +1,14 @@
 use rug::Float;
 
+use super::log::cut;
 use crate::remez::real;
 use crate::source::{FORMATS, Source, both, pi};
 
 /// The tables of doubles have so many nodes for each octave, right angle or unit.
 const NODES: u32 = 256;
+
+/// What a mantissa times its short reciprocal is within of 1.
+const LOG_REACH: [f64; 2] = [0.0704, 0.003];
 
 pub fn recipe(source: &mut Source) {
     exponentials(source);
@@ -30,41 +34,45 @@ fn exponentials(source: &mut Source) {
         };
         (0..counts[format]).map(row).collect()
     });
-    let reaches = || counts.map(|count| 0.3467 / f64::from(count)).map(|reach| -reach..reach);
-    source.polynomial("EXP_CLOSE", "`e^r = 1 + r + r^2 P(r)`.", reaches(), [4, 5], |r| {
-        ((r().exp_m1() - r()) / r().square(), r().square())
-    });
-    source.polynomial("EXPM1_CLOSE", "`e^r - 1 = r + r^2/2 + r^3 P(r)`.", reaches(), [0, 4], |r| {
+    let reaches = counts.map(|count| 0.3467 / f64::from(count)).map(|reach| -reach..reach);
+    source.polynomial("EXP_CLOSE", "`e^r - 1 = r + r^2/2 + r^3 P(r)`.", reaches, [3, 4], |r| {
         ((r().exp_m1() - r() - r().square() / 2) / (r().square() * r()), r().square())
     });
 }
 
 fn logarithms(source: &mut Source) {
-    // So many places leave room for a factor of any exponent.
-    let cut = |x: Float| {
-        let hi = (x.clone() << 42_u32).round() >> 42_u32;
-        [hi.clone(), x - hi]
-    };
-    source.constant_from("LN_2_SHORT", "`ln 2`, with a short first word.", |_| cut(real(2).ln()));
-    let doc = "For each 256th of the mantissas around 1: a short reciprocal, and the logarithm that it lacks.";
+    source.constant_from("LN_2_SHORT", "`ln 2`, with a short first word.", |format| {
+        cut(real(2).ln(), format)
+    });
+    let doc = "For each share of the mantissas around 1: a short reciprocal, and the logarithm that it lacks.";
     source.table("LOG_NODES", doc, |format| {
+        // The rows, that of 1, and the steps in a unit of a reciprocal above 1.
+        let (count, one, fine) = [(8, 4, 16.0), (NODES, 150, 256.0)][format];
         let row = |index: u32| {
-            let steps = f64::from(index) - 150.0;
-            // Below 1 the steps are half as long, and the reciprocal's twice. A tie goes toward 1.
-            let (middle, unit) = if steps < 0.0 {
-                (1.0 + steps / 512.0, 256.0)
-            } else {
-                (1.0 + steps / 256.0, 512.0)
-            };
-            let inverse = real((unit / middle + 0.49).floor() / unit);
-            let [hi, rest] = cut(inverse.clone().recip().ln());
-            // With a fourth word, a row is two loads.
-            vec![(inverse, 1), (hi, 1), (rest, 2)]
+            // Below 1 the rows are half as long, and the reciprocal's steps twice.
+            let at =
+                |steps: f64| 1.0 + steps / f64::from(count) / if steps < 0.0 { 2.0 } else { 1.0 };
+            let steps = f64::from(index) - f64::from(one);
+            let unit = if steps < 0.0 { fine } else { 2.0 * fine };
+            // A tie goes toward 1.
+            let whole = (unit / at(steps) + 0.49).floor();
+            let inverse = whole / unit;
+            for end in [at(steps - 0.5), at(steps + 0.5)] {
+                let last_place = f64::from(1 << (whole as u32).trailing_zeros()) / unit;
+                let room = last_place * if end < 1.0 { 1.0 } else { 2.0 };
+                assert!(
+                    (end * inverse - 1.0).abs() < room.min(LOG_REACH[format]),
+                    "row {index} is inexact"
+                );
+            }
+            let [hi, rest] = cut(real(inverse).recip().ln(), format);
+            // With a fourth word, a row of doubles is two loads.
+            vec![(real(inverse), 1), (hi, 1), (rest, 1 + format)]
         };
-        (0..NODES * format as u32).map(row).collect()
+        (0..count).map(row).collect()
     });
     let doc = "`log(1 + r) = r - r^2/2 + r^3 P(r)`.";
-    source.polynomial("LOG_CLOSE", doc, both(-0.003..0.003), [0, 6], |r| {
+    source.polynomial("LOG_CLOSE", doc, LOG_REACH.map(|reach| -reach..reach), [5, 6], |r| {
         ((r().ln_1p() - r() + r().square() / 2) / (r().square() * r()), real(1))
     });
 }

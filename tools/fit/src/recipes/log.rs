@@ -48,12 +48,6 @@ pub fn recipe(source: &mut Source) {
 
 /// The logarithms of the numbers of four digits, and the series for the way from one.
 fn eighths(source: &mut Source) {
-    // So many places leave room for a factor of eight times any exponent.
-    let cut = |x: Float, format: usize| {
-        let places: u32 = [17, 42][format];
-        let hi = (x.clone() << places).round() >> places;
-        [hi.clone(), x - hi]
-    };
     let step = || real(2).ln() / 8_u32;
     let doc = "`ln(2) / 8`, with a short first word.";
     source.constant_from("LN_2_EIGHTH", doc, |format| cut(step(), format));
@@ -69,4 +63,11 @@ fn eighths(source: &mut Source) {
     source.wide_polynomial("LOG_EIGHTH", doc, both(0.0..0.003_674), ([2, 5], 1), |z| {
         ((atanh_ratio(z() / 4) - 1) / z(), z())
     });
+}
+
+/// A first word so short that it leaves room for a factor of eight times any exponent, and the rest.
+pub fn cut(x: Float, format: usize) -> [Float; 2] {
+    let places: u32 = [17, 42][format];
+    let hi = (x.clone() << places).round() >> places;
+    [hi.clone(), x - hi]
 }
