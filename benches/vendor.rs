@@ -11,7 +11,7 @@ use std::process::Command;
 
 use oxclc::device::{Program, Simulator, Supplier, Work};
 use oxclc::verify::timing::{self, BUILTINS};
-use oxclc::{Api, Clang, Entry, Toolchain};
+use oxclc::{Api, Clang, Entry, Tier, Toolchain};
 
 type Outcome<T = ()> = Result<T, Box<dyn Error + Send + Sync>>;
 
@@ -75,14 +75,14 @@ fn main() -> Outcome {
                 let library = [folder.path().join("oxclc.bc")];
                 toolchain.clone().with_tier(tier).build(&overloads, &library[0])?;
                 println!("\n## oxclc / {api}, on {cpu}: {}, {}\n", element.name(), tier.name());
-                print_table(&measure(&toolchain, &entries, &library)?, &theirs);
+                print_table(&measure(&toolchain, &entries, &library)?, &theirs, tier);
             }
         }
     }
     Ok(())
 }
 
-fn print_table(ours: &Figures, theirs: &Figures) {
+fn print_table(ours: &Figures, theirs: &Figures, tier: Tier) {
     let kinds = &["instructions", "registers", "executed"][..ours[0].len()];
     let row = |title: &str, cell: &dyn Fn(usize) -> String| {
         println!("| {title} | {} |", Vec::from_iter((0..kinds.len()).map(cell)).join(" | "));
@@ -92,10 +92,18 @@ fn print_table(ours: &Figures, theirs: &Figures) {
     for ((name, ours), theirs) in BUILTINS.split(' ').zip(ours).zip(theirs) {
         row(name, &|at| format!("{:.0} / {:.0}", ours[at], theirs[at]));
     }
-    row("**mean ratio**", &|at| {
-        let logs = ours.iter().zip(theirs).map(|(ours, theirs)| (ours[at] / theirs[at]).ln());
-        format!("{:.2}", (logs.sum::<f64>() / ours.len() as f64).exp())
-    });
+    let mean = |at: usize, counts: &dyn Fn(&str) -> bool| {
+        let rows =
+            BUILTINS.split(' ').zip(ours.iter().zip(theirs)).filter(|(name, _)| counts(name));
+        let logs = Vec::from_iter(rows.map(|(_, (ours, theirs))| (ours[at] / theirs[at]).ln()));
+        format!("{:.2}", (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+    };
+    row("**mean ratio**", &|at| mean(at, &|_| true));
+    if tier == Tier::Exact {
+        let is_unary =
+            |name: &str| oxclc::of_tier(tier).any(|one| one.name == name && one.inputs.len() == 1);
+        row("**those of the tier with one argument**", &|at| mean(at, &is_unary));
+    }
 }
 
 fn kernel_name(entry: &Entry) -> String {

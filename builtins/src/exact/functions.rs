@@ -5,7 +5,7 @@ use gentype::{Ability, Bundle, Float, Frequency, Instance, Mask, Of, Scalar, Val
 use super::big::Big;
 use super::close::{self, Close};
 use super::format::{Format, from_double, from_float, operand, settled};
-use super::{Unrounded, accurate, hard_floats, short};
+use super::{Unrounded, accurate, hard_floats, short, sure};
 use crate::math;
 
 /// Each group has its parameters, the file of its precise functions, that of the fast paths of its
@@ -45,10 +45,10 @@ macro_rules! correctly_rounded {
             }
         }
 
-        /// The same for the floats that have these values.
+        /// The same for the floats that have these values, unless they need no rounding test.
         pub fn unrounded_of_floats<B: Instance>(name: &str, x: &[Val<B, f64>]) -> Option<Unrounded<B>> {
             match name {
-                $($(stringify!($name) => Some(correctly_rounded!(@by_name $first $name f32 x $parameters).into()),)+)+
+                $($(stringify!($name) => correctly_rounded!(@by_name $first $name f32 x $parameters).into(),)+)+
                 _ => None,
             }
         }
@@ -139,7 +139,7 @@ correctly_rounded! {
     (x: gentype) hyperbolic short: sinh, cosh, tanh;
     (x: gentype) inverse_hyperbolic short: asinh, acosh;
     (x: gentype) inverse_hyperbolic close: atanh;
-    (x: gentype) root close: rsqrt, cbrt;
+    (x: gentype) root sure: rsqrt, cbrt;
     (x: gentype, y: gentype) root close: hypot;
     (x: gentype, y: gentype) pow short: pow, powr;
     (x: gentype, n: intn) pow short: pown, rootn;

@@ -21,6 +21,7 @@ pub(crate) mod functions;
 #[rustfmt::skip]
 mod hard_floats;
 mod short;
+mod sure;
 mod unrounded;
 
 pub use functions::native::*;

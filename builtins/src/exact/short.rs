@@ -86,10 +86,10 @@ fn is_below<B: Instance>(x: Single<B>, limit: f64) -> Truth<B> {
     (x.to_bits() & i64::from(i32::MAX)).lt(Single::<B>::from(limit).to_bits())
 }
 
-/// Whether `x` is above zero and finite.
+/// Whether `x` is positive and normal. A device that flushes widens a subnormal number to zero.
 #[inline(always)]
 fn is_positive<B: Instance>(x: Single<B>) -> Truth<B> {
-    (x.to_bits() - 1).lt_unsigned(Single::<B>::EXPONENT_MASK - 1)
+    x.is_between_powers(Single::<B>::EMIN, Single::<B>::EMAX + 1)
 }
 
 /// The bit that is 1 in an odd `n`, as a sign.
@@ -345,10 +345,7 @@ pub fn atan2<B: Instance>(y: Single<B>, x: Single<B>) -> Short<B> {
     let angle = along.sign_bit().select(Double::<B>::from(PI) - acute, acute).negative_if(up);
     let magnitude = |v: Single<B>| v.to_bits() & i64::from(i32::MAX);
     let longer = magnitude(y).at_least(magnitude(x));
-    // A device that flushes takes a subnormal number for zero.
-    let is_normal =
-        Single::<B>::from_bits(longer).is_between_powers(Single::<B>::EMIN, Single::<B>::EMAX + 1);
-    Short::new(angle, 35).underflowing().only_if(is_normal)
+    Short::new(angle, 35).underflowing().only_if(is_positive(Float::from_bits(longer)))
 }
 
 macro_rules! in_half_turns {

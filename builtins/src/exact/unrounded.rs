@@ -6,6 +6,7 @@ use gentype::{Float, Instance, Val, Value};
 use super::close::Close;
 use super::functions::{close_of, unrounded_of_floats};
 use super::short::Short;
+use super::sure::Sure;
 
 /// The interval from `(hi + ends.0) factor 2^power` to the same with `ends.1`, in either order.
 #[derive(Clone, Copy)]
@@ -22,10 +23,10 @@ pub struct Unrounded<B: Instance> {
 impl<B: Instance> Unrounded<B> {
     /// That of the function `name` of doubles. An integer argument is given as a double too.
     pub fn of_doubles(name: &str, arguments: &[Val<B, f64>]) -> Option<Self> {
-        close_of(name, arguments).map(Self::from)
+        close_of(name, arguments)?.into()
     }
 
-    /// The same for the function of floats.
+    /// The same for the function of floats, unless that needs no rounding test.
     pub fn of_floats(name: &str, arguments: &[Val<B, f64>]) -> Option<Self> {
         unrounded_of_floats(name, arguments)
     }
@@ -37,21 +38,29 @@ impl<B: Instance> Unrounded<B> {
     }
 }
 
-impl<B: Instance, F: Float<Instance = B, Mask = Val<B, bool>>> From<Close<F>> for Unrounded<B> {
+impl<B: Instance, F: Float<Instance = B, Mask = Val<B, bool>>> From<Close<F>>
+    for Option<Unrounded<B>>
+{
     fn from(close: Close<F>) -> Self {
         let (low, high) = close.ends();
         let plain =
-            Self::new(close.y.hi.convert(), (low.convert(), high.convert()), close.is_usual);
-        Self {
+            Unrounded::new(close.y.hi.convert(), (low.convert(), high.convert()), close.is_usual);
+        Some(Unrounded {
             factor: close.factor.map_or(plain.factor, F::convert),
             power: close.power.map_or(plain.power, Value::convert),
             ..plain
-        }
+        })
     }
 }
 
-impl<B: Instance> From<Short<B>> for Unrounded<B> {
+impl<B: Instance> From<Short<B>> for Option<Unrounded<B>> {
     fn from(short: Short<B>) -> Self {
-        Self::new(0.0.into(), short.ends(), short.is_usual)
+        Some(Unrounded::new(0.0.into(), short.ends(), short.is_usual))
+    }
+}
+
+impl<F: Float> From<Sure<F>> for Option<Unrounded<F::Instance>> {
+    fn from(_: Sure<F>) -> Self {
+        None
     }
 }

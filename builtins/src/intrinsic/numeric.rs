@@ -39,7 +39,7 @@ pub fn saturate<F: Float>(x: F) -> F {
 
 /// The nearest is `y` or its neighbour towards the truth. Their midpoint `m` decides, by the sign
 /// of `1 - x m^2`, where `m^2 = y * other + gap^2 / 4`.
-fn rsqrt_rte<F: Float>(x: F) -> F {
+pub fn rsqrt_rte<F: Float>(x: F) -> F {
     let y = rsqrt(x);
     let root = DoubleWord::product(x, y);
     let residual = |factor: F| root.lo.fma(-factor, root.hi.fma(-factor, 1.0));

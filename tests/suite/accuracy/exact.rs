@@ -173,13 +173,15 @@ fn exact_results_and_ties_of_two_arguments_round_to_even() {
     assert_eq!([exact::atan2pi(3.0_f32, -3.0), exact::pow(2.0, -150.0)], [0.75, 0.0]);
 }
 
-/// For a machine without double, every float and every double takes the accurate path.
+/// For a machine without double, every double and most floats take the accurate path.
 #[test]
 fn object_code_has_the_native_bits_with_and_without_double() {
     [(22, "x86_64", Some("x86-64-v3"), false), (15, "aarch64", None, true)]
         .into_par_iter()
         .for_each(|(version, architecture, cpu, doubles)| {
-            let mut overloads = sample(scalars(oxclc::of_tier(Tier::Exact)), 16, version as usize);
+            let all = scalars(oxclc::of_tier(Tier::Exact)).into_iter();
+            let mut overloads =
+                Vec::from_iter(all.step_by(if tries_everything() { 1 } else { 13 }));
             overloads.retain(|one| doubles || one.element() != Scalar::Half);
             let widths =
                 |one: &Overload| Overload::of_variant(one.builtin, one.variant).into_iter();
@@ -270,4 +272,13 @@ fn rsqrt_rte_is_nearest_from_one_to_four() {
             [root - 1, root + 1].map(|edge| u128::from(edge * edge) * u128::from(whole));
         assert!((below..above).contains(&(1 << 75)), "{x}");
     }
+}
+
+/// Every other float is one of these times a power of eight.
+#[test]
+fn cbrt_is_nearest_from_one_to_eight() {
+    (1.0_f32.to_bits()..8.0_f32.to_bits()).into_par_iter().map(f32::from_bits).for_each(|x| {
+        let [whole, root] = [x, exact::cbrt(x)].map(|v| u128::from((v * 16777216.0) as u32));
+        assert!(((root - 1).pow(3)..(root + 1).pow(3)).contains(&(whole << 48)), "{x}");
+    });
 }

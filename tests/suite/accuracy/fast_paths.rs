@@ -28,6 +28,11 @@ fn each_function(check: impl Fn(&'static Builtin, Scalar) -> Option<String> + Sy
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// The roots of floats have none: each of their cases is tried instead.
+fn has_rounding_test(builtin: &Builtin, format: Scalar) -> bool {
+    format == Scalar::Double || !["cbrt", "rsqrt"].contains(&builtin.name)
+}
+
 /// The middle of the fast path's interval, and half its width.
 fn interval(name: &str, format: Scalar, x: &[f64]) -> Option<[Float; 2]> {
     let x = Vec::from_iter(x.iter().map(|&x| Val::<Native, f64>::from(x)));
@@ -42,6 +47,7 @@ fn interval(name: &str, format: Scalar, x: &[f64]) -> Option<[Float; 2]> {
 #[test]
 fn each_error_is_well_within_its_bound() {
     each_function(|builtin, format| {
+        has_rounding_test(builtin, format).then_some(())?;
         let (name, mut random) = (builtin.name, fastrand::Rng::with_seed(1));
         let (mut worst, mut tried) = ((0.0, Vec::new()), 0);
         for _ in 0..samples(builtin) {
@@ -77,6 +83,7 @@ fn each_error_is_well_within_its_bound() {
 #[test]
 fn ordinary_arguments_are_seldom_in_doubt() {
     each_function(|builtin, format| {
+        has_rounding_test(builtin, format).then_some(())?;
         let (mut random, mut sum) = (fastrand::Rng::with_seed(1), 0.0);
         for _ in 0..1000 {
             let types = builtin.variant(format).unwrap().inputs;

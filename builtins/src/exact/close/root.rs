@@ -19,14 +19,19 @@ pub fn rsqrt<F: Float>(x: F) -> Close<F> {
     stepped(refined).times(factor).only_if(x.is_positive_normal())
 }
 
+/// Of an `m` that is far from both ends of the range.
 #[inline(always)]
-pub fn cbrt<F: Float>(x: F) -> Close<F> {
-    let (m, unit) = root::in_cubes(x);
+pub fn refined_cbrt<F: Float>(m: F) -> DoubleWord<F> {
     let y = root::moderate_cbrt(m);
     let square = DoubleWord::product(y, y);
     let residual = square.lo.fma(-y, square.hi.fma(-y, m));
-    let step = residual * (square.hi * 3.0).moderate_reciprocal();
-    stepped(DoubleWord::new(y, step)).times(unit).only_if(m.is_finite_nonzero())
+    DoubleWord::new(y, residual * (square.hi * 3.0).moderate_reciprocal())
+}
+
+#[inline(always)]
+pub fn cbrt<F: Float>(x: F) -> Close<F> {
+    let (m, unit) = root::in_cubes(x);
+    stepped(refined_cbrt(m)).times(unit).only_if(m.is_finite_nonzero())
 }
 
 #[inline(always)]

@@ -13,7 +13,7 @@ use crate::{Bound, Builtin, Overload, Scalar};
 pub const EXACT: u32 = 4400;
 
 /// Enough bits to tell on which side of a midpoint a value is. The closest are the subnormal
-/// results of `atan2`, which miss one by the square of themselves.
+/// floats from `atan2`, which miss one by the square of themselves. Such doubles take [`EXACT`].
 pub const FOR_ROUNDING: u32 = 320;
 
 /// The builtin of OpenCL's that `name` approximates or renames, or else `name` itself.
@@ -34,7 +34,11 @@ pub fn true_values(overload: &Overload, call: &Call) -> Option<Vec<TrueValue>> {
     let least = least_scale(builtin, &arguments);
     // With more than twice the format's digits, a root or a quotient survives a second rounding.
     let enough = (2 * element.digits() as u32 + 8).max(64);
-    let precision = if builtin.bound == Bound::Exact { FOR_ROUNDING } else { enough };
+    let precision = match (builtin.bound, builtin.name, &arguments[..]) {
+        (Bound::Exact, "atan2", &[y, x]) if (y / x).abs() <= f64::MIN_POSITIVE => EXACT,
+        (Bound::Exact, ..) => FOR_ROUNDING,
+        _ => enough,
+    };
     let values = exact(builtin.name, (element, precision), &arguments)?;
     let values = overload.variant.results.iter().zip(values);
     let mut true_values: Vec<_> =
