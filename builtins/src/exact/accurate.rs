@@ -103,8 +103,15 @@ pub fn atanh<B: Instance>(x: Big<B>) -> Big<B> {
     log1p(x.abs().scale(1) / (-x.abs() + 1)).scale(-1)
 }
 
+/// Next to 1, three orders of the binomial series can cancel and leave `2^-215`, which would pass for
+/// an exact result. But the excess over 1 has all its good bits there. So what they show beyond the
+/// nearest multiple of `2^-54` is magnified until it counts.
 pub fn pow<B: Instance>(x: Big<B>, y: Big<B>) -> Big<B> {
-    exp(log(x) * y)
+    let (excess, k) = exponential(log(x) * y);
+    let (steps, rest) = excess.scale(54).split();
+    let rest = rest.scale(-54);
+    let is_real = k.eq(0) & rest.exponent.gt(excess.exponent - Big::<B>::GOOD);
+    (Big::of(steps + (1 << 54)).scale(-54) + is_real.select(rest.noticeable(), rest)).scale(k)
 }
 
 pub use self::{pow as pown, pow as powr};
@@ -196,8 +203,7 @@ pub fn atan2<B: Instance>(y: Big<B>, x: Big<B>) -> Big<B> {
     (y.abs(), x).pass_to("big_angle", Cold, |(y, x)| {
         let t = y / (0..3).fold(x.abs(), |x, _| x + hypot(x, y));
         // A subnormal quotient may be a tie, which the angle must be seen to fall short of.
-        let z = t * t;
-        let z = z.scale((Word::from(10 - Big::<B>::GOOD) - z.exponent).at_least(0));
+        let z = (t * t).noticeable();
         let angle = (t * (-z).series(fit::INVERSE_ODDS, 0, 1, 47)).scale(3);
         x.is_negative().select(half_pi().scale(1) - angle, angle)
     })

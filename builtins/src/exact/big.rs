@@ -85,6 +85,11 @@ impl<B: Instance> Big<B> {
         self.exponent.lt(n).select(self, Self { sign: self.sign, ..Self::from(1).scale(n) })
     }
 
+    /// The same, but a magnitude that would be taken for noise beside 1 is raised until it is not.
+    pub fn noticeable(self) -> Self {
+        Self { exponent: self.exponent.at_least(10 - Self::GOOD), ..self }
+    }
+
     /// Whether it stands for zero or infinity.
     pub fn is_extreme(self) -> Truth<B> {
         self.exponent.lt(-FAR / 16) | self.exponent.gt(FAR / 16)

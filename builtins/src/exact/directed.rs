@@ -73,7 +73,6 @@ fn lean<B: Instance>(name: &str, arguments: &[Double<B>], y: Double<B>) -> Word<
         "atanpi" => only_if(a.ne(1.0), (-1).into()),
         "atan2pi" => only_if(a.ne(last.abs()), sign(last.lt(0.0) & a.gt(last.abs()))),
         "hypot" => only_if(y.eq(a.at_least(last.abs())), 1.into()),
-        "pow" | "powr" => only_if(y.eq(1.0) & a.ne(1.0), sign(a.gt(1.0) ^ last.lt(0.0))),
         _ => 0.into(),
     }
 }

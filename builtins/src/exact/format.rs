@@ -54,13 +54,17 @@ pub fn from_double<F: Format>(y: Of<F, f64>) -> Guess<F> {
     (low, low.ne(high).convert())
 }
 
-/// An argument, and whether it is finite and not zero.
+/// An argument, and whether it is finite and not zero, as a subnormal one is where that is flushed.
 pub fn operand<T: Value>(x: T) -> (Big<T::Instance>, Truth<T::Instance>) {
     if T::TYPE == Scalar::BFloat16 {
         return operand(x.convert::<Of<T, f32>>());
     }
     let (big, most) = (Big::of(x), if T::TYPE.is_float() { T::TYPE.emax() } else { T::BITS });
-    (big, !big.is_extreme() & big.exponent.le(Word::from(most)))
+    (
+        big,
+        x.ne(T::Int::from(0).bitcast::<T>()).convert::<Truth<T::Instance>>()
+            & big.exponent.le(Word::from(most)),
+    )
 }
 
 /// The bits of the `accurate` magnitude with the sign of a `rough` result. That is right already

@@ -3,7 +3,7 @@
 
 use gentype::{Float, Mask};
 
-use super::close::refined_cbrt;
+use super::close::cbrt_and_step;
 use crate::intrinsic::numeric::rsqrt_rte;
 use crate::math::root::in_cubes;
 
@@ -25,8 +25,10 @@ pub fn rsqrt<F: Float>(x: F) -> Sure<F> {
     Sure(rsqrt_rte(x))
 }
 
+/// One case is within the step's error of a midpoint, and other orders of its roundings miss that.
 #[inline(always)]
 pub fn cbrt<F: Float>(x: F) -> Sure<F> {
     let (m, unit) = in_cubes(x);
-    Sure(m.is_finite_nonzero().select(refined_cbrt(m).round() * unit, m))
+    let (y, third, inverse) = cbrt_and_step(m);
+    Sure(m.is_finite_nonzero().select(third.fma(inverse, y) * unit, m))
 }

@@ -76,7 +76,7 @@ fn check(builtin: &Builtin, variant: &Variant, rules: &[&[String; 3]]) {
 fn every_prescribed_result_is_exact() {
     let (rules, mut used) = (rules(), HashSet::new());
     let builtins = ["math", "extra"].into_iter().flat_map(|section| oxclc::find(section).unwrap());
-    for builtin in builtins.flat_map(with_spec) {
+    for builtin in builtins.flat_map(with_spec).chain(oxclc::of_tier(oxclc::Tier::Exact)) {
         let name = builtin.name.strip_prefix("half_").unwrap_or(builtin.name);
         let rules: Vec<_> = rules.iter().filter(|rule| rule[0] == name).collect();
         builtin.variants.iter().for_each(|variant| check(builtin, variant, &rules));

@@ -98,6 +98,18 @@ fn the_hardest_known_doubles_are_correctly_rounded_in_each_direction() {
     assert_eq!(missing, [""; 0]);
 }
 
+/// For `x = 1 - d` and `y = 5d/32 - 1/4`, the second and the third order in `d` both cancel.
+#[test]
+fn powers_that_miss_a_double_by_the_fourth_order_are_inexact() {
+    for d in (-8..=8).map(|steps| f64::from(steps) * 2.0_f64.powi(-50)) {
+        let x = [1.0 - d, 5.0 * d / 32.0 - 0.25];
+        let right =
+            [Round::Zero, Round::AwayZero].map(|to| mpfr::truth("pow", &x).to_f64_round(to));
+        let nearest = exact::pow(x[0], x[1]);
+        assert_eq!(toward_and_away_from_zero("pow", Scalar::Double, &x, nearest), right, "{d:e}");
+    }
+}
+
 /// A double does not settle these floats, so each has its result in a list.
 #[test]
 fn the_listed_floats_are_correctly_rounded() {

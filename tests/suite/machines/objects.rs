@@ -39,12 +39,14 @@ pub fn groups_of(everything: bool, turn: usize) -> Vec<Group> {
     groups
 }
 
-/// Those of them that differ in the spec tier, as they are there.
-pub fn spec_groups(turn: usize) -> Vec<Group> {
-    let tiered = groups(turn).into_iter().filter(|group| group.overloads[0].builtin.tiered);
-    tiered
-        .map(|group| Vec::from_iter(group.overloads.iter().map(|o| o.at(Tier::Spec))).into())
-        .collect()
+/// Those of them that a `tier` has of its own, as they are there.
+pub fn groups_in(tier: Tier, turn: usize) -> Vec<Group> {
+    let is_own = |group: &Group| {
+        tier == Tier::Precise
+            || oxclc::of_tier(tier).any(|own| own.name == group.overloads[0].builtin.name)
+    };
+    let own = groups(turn).into_iter().filter(is_own);
+    own.map(|group| Vec::from_iter(group.overloads.iter().map(|o| o.at(tier))).into()).collect()
 }
 
 fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
@@ -60,7 +62,7 @@ fn has_the_native_bits(version: u32, architecture: &str, cpu: Option<&str>) {
 #[test]
 fn the_spec_tier_has_its_own_native_bits() {
     let toolchain = toolchain(22, "aarch64-linux-gnu", None).with_tier(Tier::Spec);
-    execute(&toolchain, (&spec_groups(0), 4000), &[], has_native_bits);
+    execute(&toolchain, (&groups_in(Tier::Spec, 0), 4000), &[], has_native_bits);
 }
 
 #[test]
@@ -120,9 +122,8 @@ fn flushing_subnormals_changes_only_what_it_may() {
     // These step away from a result that may have been flushed.
     let steps = ["float convert_float_rtp(double x)", "float convert_float_rtn(double x)"];
     let steps = steps.map(|step| Group::from(vec![overload(step)])).into();
-    for (accuracy, groups) in
-        [(Tier::Precise, groups(2)), (Tier::Precise, steps), (Tier::Spec, spec_groups(2))]
-    {
+    let tiers = Tier::all().map(|tier| (tier, groups_in(tier, 2)));
+    for (accuracy, groups) in tiers.chain([(Tier::Precise, steps)]) {
         let toolchain = toolchain(15, "x86_64-linux-gnu", Some("x86-64-v3")).with_tier(accuracy);
         execute(&toolchain, (&groups, 4000), &["-DFLUSH"], check);
     }

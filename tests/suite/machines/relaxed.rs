@@ -12,7 +12,7 @@ use oxclc::harness::{self, Call, Column, Harness};
 use oxclc::{Api, Bound, Overload, Scalar, Tier, Toolchain, math, verify};
 
 use crate::gpu::{AMD, NVIDIA};
-use crate::machines::objects::{groups, spec_groups};
+use crate::machines::objects::groups_in;
 use crate::support::runner::{Group, compile, compile_with_stock_clang, execute_object};
 use crate::support::{
     clang, clangs, devices, overload, recent, sample, toolchain, tries_everything,
@@ -38,7 +38,7 @@ const FRAGILE: [&str; 9] = [
 
 /// Those, and one in `share` of the other groups that compute with floats.
 fn chosen(tier: Tier, share: usize, turn: usize) -> Vec<Group> {
-    let mut all = if tier == Tier::Spec { spec_groups(turn) } else { groups(turn) };
+    let mut all = groups_in(tier, turn);
     all.retain(|group| group.overloads.len() == 1 || tries_everything());
     all.retain(|group| {
         group.overloads[0].element().is_float() && !is_in_memory(&group.overloads[0])
@@ -164,6 +164,7 @@ matrix! {
     recent_clang_relaxes_baseline_x86_64: recent(), "x86_64", None, Precise, FAST, StockClang;
     recent_clang_relaxes_through_link: recent(), "x86_64", V3, Precise, FAST, Link;
     clang_22_relaxes_x86_64_v3_too: 22, "x86_64", V3, Precise, FAST, StockClang;
+    clang_22_relaxes_the_exact_tier: 22, "x86_64", V3, Exact, FAST, StockClang;
     clang_22_fuses: 22, "x86_64", V3, Precise, FUSED, Link;
     clang_15_relaxes_aarch64: 15, "aarch64", None, Precise, FAST, StockClang;
     recent_clang_relaxes_riscv64_by_link: recent(), "riscv64", None, Precise, FAST, Link;

@@ -19,19 +19,20 @@ pub fn rsqrt<F: Float>(x: F) -> Close<F> {
     stepped(refined).times(factor).only_if(x.is_positive_normal())
 }
 
-/// Of an `m` that is far from both ends of the range.
+/// The cube root of an `m` that is far from both ends of the range, and two factors of its step.
 #[inline(always)]
-pub fn refined_cbrt<F: Float>(m: F) -> DoubleWord<F> {
+pub fn cbrt_and_step<F: Float>(m: F) -> (F, F, F) {
     let y = root::moderate_cbrt(m);
     let square = DoubleWord::product(y, y);
     let residual = square.lo.fma(-y, square.hi.fma(-y, m));
-    DoubleWord::new(y, residual * (square.hi * 3.0).moderate_reciprocal())
+    (y, residual * (1.0 / 3.0), square.hi.moderate_reciprocal())
 }
 
 #[inline(always)]
 pub fn cbrt<F: Float>(x: F) -> Close<F> {
     let (m, unit) = root::in_cubes(x);
-    stepped(refined_cbrt(m)).times(unit).only_if(m.is_finite_nonzero())
+    let (y, third, inverse) = cbrt_and_step(m);
+    stepped(DoubleWord::new(y, third * inverse)).times(unit).only_if(m.is_finite_nonzero())
 }
 
 #[inline(always)]
