@@ -69,7 +69,7 @@ macro_rules! correctly_rounded {
             #[inline(never)]
             fn settle<F: Format>(($($x,)+): ($(correctly_rounded!(@type $kind),)+)) -> F::Int {
                 let accurately = || {
-                    let rough = math::$file::$name::<F::Work>($($x.convert()),+);
+                    let rough: F::Work = correctly_rounded!(@rough $file $name($($x.convert()),+));
                     $(let $x = operand($x);)+
                     settled::<F>(rough, $($x.1)&+, || accurate::$name($($x.0),+))
                 };
@@ -103,6 +103,11 @@ macro_rules! correctly_rounded {
     (@type intn) => { Of<F, i32> };
     (@as $ty:ident $x:ident gentype) => { $x.convert::<Of<F, $ty>>() };
     (@as $ty:ident $x:ident intn) => { $x };
+
+    // Only the sign and the special values count, and these two can spare a long table.
+    (@rough $file:ident erf($x:expr)) => { <F::Work as Value>::confine($x, -1.0, 1.0) };
+    (@rough $file:ident erfc($x:expr)) => { F::Work::from(1.0) - correctly_rounded!(@rough $file erf($x)) };
+    (@rough $file:ident $name:ident($($x:expr),+)) => { math::$file::$name::<F::Work>($($x),+) };
 
     // A double that is within 1 ULP rounds to the right float, unless it is a midpoint.
     (@second $name:ident $y:ident $accurately:ident $x:ident) => {{
