@@ -180,12 +180,12 @@ fn is_integer<F: Float>(x: F) -> F::Mask {
     x.integer(Direction::Down).eq(x)
 }
 
-fn is_pole<F: Float>(x: F) -> F::Mask {
+pub fn is_pole<F: Float>(x: F) -> F::Mask {
     x.le(0.0) & is_integer(x)
 }
 
 /// Whether `gamma(x)` is negative, away from the poles.
-fn is_negative<F: Float>(x: F) -> F::Mask {
+pub fn is_negative<F: Float>(x: F) -> F::Mask {
     x.lt(0.0) & !is_integer(x.integer(Direction::Down) * 0.5)
 }
 

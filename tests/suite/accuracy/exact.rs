@@ -110,6 +110,20 @@ fn powers_that_miss_a_double_by_the_fourth_order_are_inexact() {
     }
 }
 
+#[test]
+fn the_gamma_functions_are_right_where_their_table_ends_and_next_to_a_pole() {
+    assert_eq!([255.99, -254.99].map(exact::lgamma), [1161.6566690836185, -1157.05133439881]);
+    assert_eq!(exact::tgamma((-1.0_f64).next_up()), -9007199254740992.0);
+}
+
+/// Toward zero, a result that is below the next power of two has not overflowed.
+#[test]
+fn an_infinite_nearest_result_may_have_a_finite_one_beside_it() {
+    let of =
+        |y: f64| toward_and_away_from_zero("hypot", Scalar::Double, &[f64::MAX, y], f64::INFINITY);
+    assert_eq!([1.7, 2.1].map(|y| of(y * 2.0_f64.powi(997))[0]), [f64::MAX, f64::INFINITY]);
+}
+
 /// A double does not settle these floats, so each has its result in a list.
 #[test]
 fn the_listed_floats_are_correctly_rounded() {

@@ -124,7 +124,8 @@ fn each_result_is_rounded_in_both_directions() {
             let x = arguments(builtin, format, &mut random);
             let truth = truth(name, &x);
             let nearest = rounded(&truth, format, Round::Nearest);
-            let is_plain = nearest.is_finite() && nearest != 0.0 && (name != "powr" || x[0] > 0.0);
+            let is_in_range = truth.get_exp().is_some_and(|n| i64::from(n) <= format.emax() + 1);
+            let is_plain = is_in_range && nearest != 0.0 && (name != "powr" || x[0] > 0.0);
             let right = [Round::Zero, Round::AwayZero].map(|to| rounded(&truth, format, to));
             let found = toward_and_away_from_zero(name, format, &x, nearest);
             (is_plain && found != right)

@@ -89,7 +89,7 @@ pub fn arguments(builtin: &Builtin, format: Scalar, random: &mut Rng) -> Vec<f64
             sign * (1.0 + random.f64()) * 2.0_f64.powi(-random.i32(1..format.digits() as i32));
         let short = (ordinary * 4.0).round() / 4.0;
         let threshold = random.choice(builtin.thresholds).copied().unwrap_or(1.0);
-        let x = match random.u8(..12) {
+        let x = match random.u8(..15) {
             0 => format.decode(format.truncate(random.u64(..))),
             1 => near,
             2 => 1.0 / near,
@@ -99,6 +99,12 @@ pub fn arguments(builtin: &Builtin, format: Scalar, random: &mut Rng) -> Vec<f64
             6 => -threshold * (1.0 + near),
             7 => ordinary * 2.0_f64.powi(random.i32(-12..8)),
             8 => sign * 2.0_f64.powi(random.i32(-1080..1030) >> random.u8(..8)),
+            // A table begins and ends at such numbers.
+            9 | 10 => sign * (2.0_f64.powi(random.i32(0..10)) - f64::from(random.u8(..2))) + near,
+            11 => {
+                let bits = format.encode(sign * [short, 1.0][random.usize(..2)]);
+                format.decode(format.truncate(bits.wrapping_add_signed(random.i64(-3..=3))))
+            }
             _ => ordinary,
         };
         ty.decode(ty.encode(x))

@@ -77,8 +77,11 @@ impl Calls {
         let x = Vec::from_iter(self.inputs.iter().map(|column| format.decode(column.get(row))));
         let direction = [Round::Down, Round::Up, Round::Zero][mode - 1];
         for (name, bits) in names.into_iter().zip(&mut nearest) {
-            if format.decode(*bits).is_finite() && format.decode(*bits) != 0.0 {
-                *bits = format.encode(mpfr::rounded(&mpfr::truth(name, &x), format, direction));
+            let (truth, nearest) = (mpfr::truth(name, &x), format.decode(*bits));
+            if nearest.abs() > 0.0
+                && truth.get_exp().is_some_and(|n| i64::from(n) <= format.emax() + 1)
+            {
+                *bits = format.encode(mpfr::rounded(&truth, format, direction));
             }
         }
         nearest

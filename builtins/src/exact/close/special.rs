@@ -1,11 +1,12 @@
 //! The error functions and the gamma functions, from tables of polynomials.
 
-use gentype::{Direction, DoubleWord, Float, Int, Mask, Table, Value};
+use gentype::{DoubleWord, Float, Int, Mask, Table, Value};
 
 use super::exp::{exponential, exponential_of_any};
 use super::{Close, bit, log, sinpi};
 use crate::extra::pieces::in_row;
 use crate::fit;
+use crate::math::gamma::{is_negative, is_pole};
 
 /// The value at `t >= 0`, from sixteen pieces for each octave of `t + 1`.
 ///
@@ -42,7 +43,7 @@ const LAST: f64 = 255.0;
 /// `|gamma(x)| = 1 / (gamma(1 + a) |sin(pi a)| / pi)`, and a small one `gamma(1 + x) / x`.
 #[inline(always)]
 fn log_gamma<F: Float>(x: F) -> (DoubleWord<F>, F, F::Mask) {
-    let (a, is_shifted, is_negative) = (x.abs(), x.lt(1.0), x.lt(0.0));
+    let (a, is_shifted, reflects) = (x.abs(), x.lt(1.0), x.lt(0.0));
     let t = is_shifted.select(a, x - 1.0);
     let stirling = || {
         let (log, inverse) = (log(a).y.normalize(), a.moderate_reciprocal());
@@ -52,21 +53,19 @@ fn log_gamma<F: Float>(x: F) -> (DoubleWord<F>, F, F::Mask) {
         let factor = DoubleWord::ordered_sum(a, is_shifted.select(F::from(0.5), -0.5));
         (log * factor + -a + fit::LOG_ROOT_TWO_PI.double_word()).plus_small(series)
     };
-    let main =
-        t.ge(LAST).rarely(stirling, piecewise(fit::LGAMMA_PIECES, t.at_most(LAST - 1.0 / 64.0)));
+    let main = t.ge(LAST).rarely(stirling, piecewise(fit::LGAMMA_PIECES, t.at_most(LAST)));
 
     let with_divisor = || {
         let sine = || (sinpi(a).y * fit::ONE_OVER_PI.double_word()).normalize();
-        let divisor = is_negative.rarely(sine, x.into());
+        let divisor = reflects.rarely(sine, x.into());
         let log = log(divisor.hi.abs()).y.plus_small(divisor.lo.moderate_quotient(divisor.hi));
-        let y = is_negative.select(-main, main) + -log;
+        let y = reflects.select(-main, main) + -log;
         // The relative error of a sine is an absolute one of its logarithm.
-        let terms = main.hi.abs() + log.hi.abs() + is_negative.select(F::from(2.0), 0.0);
+        let terms = main.hi.abs() + log.hi.abs() + reflects.select(F::from(2.0), 0.0);
         (DoubleWord::sum(y.hi, y.lo), terms)
     };
     let (y, terms) = is_shifted.rarely(with_divisor, (main.normalize(), main.hi.abs()));
-    let is_pole = is_negative & a.integer(Direction::Nearest).eq(a);
-    (y, terms, a.is_between_powers(F::EMIN + 3 * F::DIGITS, F::EMAX - 16) & !is_pole)
+    (y, terms, a.is_between_powers(F::EMIN + 3 * F::DIGITS, F::EMAX - 16) & !is_pole(x))
 }
 
 #[inline(always)]
@@ -79,8 +78,7 @@ pub fn lgamma<F: Float>(x: F) -> Close<F> {
 #[inline(always)]
 pub fn tgamma<F: Float>(x: F) -> Close<F> {
     let (log, _, is_usual) = log_gamma(x);
-    let is_negative = x.lt(0.0) & (x * 0.5).integer(Direction::Down).fma(-2.0, x).gt(1.0);
     let power = exponential_of_any(log);
     let magnitude = Close::new(power.y, bit(67)).scaled(power.power.expect("it is scaled"));
-    magnitude.times(is_negative.select(F::from(-1.0), 1.0)).only_if(is_usual)
+    magnitude.times(is_negative(x).select(F::from(-1.0), 1.0)).only_if(is_usual)
 }
