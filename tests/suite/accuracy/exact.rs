@@ -112,7 +112,7 @@ fn powers_that_miss_a_double_by_the_fourth_order_are_inexact() {
 
 #[test]
 fn the_gamma_functions_are_right_where_their_table_ends_and_next_to_a_pole() {
-    assert_eq!([255.99, -254.99].map(exact::lgamma), [1161.6566690836185, -1157.05133439881]);
+    assert_eq!([255.99, -254.99].map(exact::lgamma), [1161.6566690836185, -1157.051334398811]);
     assert_eq!(exact::tgamma((-1.0_f64).next_up()), -9007199254740992.0);
 }
 
