@@ -6,6 +6,7 @@
 //! | a result, such as a constant to fold | [`math`] and the other sections | |
 //! | IR text, whole or for some symbols | [`Machine::library`], [`Machine::library_for`] | |
 //! | OpenCL C, for any driver | [`OpenClC`] | |
+//! | one file of C, CUDA, GLSL or WGSL | [`Standalone`] | |
 //! | bitcode inside your program | [`embedded`] | `embed-NAME` |
 //! | files of bitcode, SPIR-V or code | `Toolchain`, `source::Linker` | `toolchain` |
 //! | to run kernels, or to measure them | `device`, `verify` | of the same name |
@@ -45,7 +46,10 @@ pub use gentype::{Builtin, Tier, bf16, f16};
 #[cfg(feature = "slice")]
 #[doc(inline)]
 pub use slice;
-pub use targets::{Api, Machine, OpenClC, Overload, Selection, UnsupportedTarget};
+pub use targets::{
+    Api, Language, Machine, OpenClC, Overload, Selection, Standalone, UnavailableBuiltin,
+    UnsupportedTarget,
+};
 #[cfg(feature = "toolchain")]
 pub use toolchain::{Clang, Toolchain};
 
@@ -63,11 +67,15 @@ pub use {
 #[doc(hidden)]
 pub use check::{eval, harness};
 
+#[cfg(feature = "verify")]
+#[doc(hidden)]
+pub use check::standalone;
+
 #[cfg(feature = "toolchain")]
 #[doc(hidden)]
 pub use {
     install::{install, install_into_clang},
-    toolchain::{Format, build_portable},
+    toolchain::{Format, build_portable, publish},
 };
 
 /// `oxclc.h`, which declares the section [`extra`] for OpenCL C.

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use oxclc::{Api, Clang, Family, Format, Tier, Toolchain};
+use oxclc::{Api, Clang, Family, Format, Language, Standalone, Tier, Toolchain};
 
 #[derive(clap::Args)]
 pub struct Machine {
-    #[arg(long, value_name = "TRIPLE", help = format!("A triple of clang's: {}, with or without the rest; or opencl-c, for source", Family::listed(|_| true)))]
+    #[arg(long, value_name = "TRIPLE", help = format!("A triple of clang's: {}, with or without the rest; or a language: opencl-c, and for `build` also c, cuda, glsl or wgsl", Family::listed(|_| true)))]
     target: String,
     /// A CPU name of clang's, such as x86-64-v3, native, sm_80 or gfx90a
     #[arg(long, requires = "target")]
@@ -34,15 +34,42 @@ impl Machine {
         self.target == "opencl-c"
     }
 
+    fn language(&self) -> Option<Language> {
+        Language::all().find(|language| language.name() == self.target)
+    }
+
+    /// Whether the target is OpenCL C or another language.
+    pub fn is_language(&self) -> bool {
+        self.is_source() || self.language().is_some()
+    }
+
+    /// The file for one of the others.
+    pub fn standalone(&self) -> super::Outcome<Option<Standalone>> {
+        let Some(language) = self.language() else { return Ok(None) };
+        if self.no_double {
+            return Err(format!("--target {} takes no --no-double: see --only", self.target).into());
+        }
+        Ok(Some(Standalone::new(language).with_tier(self.tier_of_source()?)))
+    }
+
     pub fn linker(&self) -> super::Outcome<oxclc::source::Linker> {
+        Ok(oxclc::source::Linker::default().with_tier(self.tier_of_source()?))
+    }
+
+    /// The tier, which is all that a language has of these options.
+    pub fn tier_of_source(&self) -> super::Outcome<Tier> {
         if self.cpu.is_some()
             || self.clang.is_some()
             || self.ftz
             || self.api.is_some_and(|api| api != Api::OpenCl)
         {
-            return Err("--target opencl-c takes no --cpu, --clang, --ftz or other --api".into());
+            return Err(format!(
+                "--target {} takes no --cpu, --clang, --ftz or other --api",
+                self.target
+            )
+            .into());
         }
-        Ok(oxclc::source::Linker::default().with_tier(self.accuracy.unwrap_or_default()))
+        Ok(self.accuracy.unwrap_or_default())
     }
 
     /// The machine of `--llvm`.
@@ -58,6 +85,11 @@ impl Machine {
     }
 
     pub fn toolchain(&self, output: Option<&Path>) -> oxclc::Result<Toolchain> {
+        if self.language().is_some() {
+            return Err(oxclc::Error::Source(
+                "only `build` takes the targets c, cuda, glsl and wgsl",
+            ));
+        }
         let spirv = output.is_some_and(|path| matches!(Format::of(path), Ok(Format::SpirV)));
         let triple = match self.target.split('-').next() {
             // SPIR-V that is translated from SPIR is SPIR-V all the same.

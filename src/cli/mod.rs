@@ -19,6 +19,8 @@ mod source;
 mod table;
 #[cfg(not(target_env = "msvc"))]
 mod verify;
+#[cfg(not(target_env = "msvc"))]
+mod via;
 
 use std::error::Error;
 use std::ffi::OsString;
@@ -44,12 +46,16 @@ pub enum Command {
     Build {
         #[command(flatten)]
         machine: Machine,
-        /// The library: a .bc, .ll or .spv file; .h for opencl-c; also .so, .a or .o with --api libm
+        /// The library: a .bc, .ll or .spv file; also .so, .a or .o with --api libm; for a language
+        /// its source, such as a .h file
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// For a language: write only these builtins, such as exp,erf or for one type exp_f64
+        #[arg(long, value_name = "NAMES", value_delimiter = ',')]
+        only: Option<Vec<String>>,
         /// Run no clang, and write libdevice or OCML as bitcode for this LLVM and later ones; 7 is
         /// libNVVM's
-        #[arg(long, value_name = "N", conflicts_with_all = ["clang", "cpu", "options"])]
+        #[arg(long, value_name = "N", conflicts_with_all = ["clang", "cpu", "only", "options"])]
         llvm: Option<u32>,
         /// Those of the kernels that the library is for, such as -mwavefrontsize64
         #[arg(last = true, value_name = "CLANG-OPTIONS")]
@@ -170,11 +176,17 @@ fn busy<T>(message: &'static str, work: impl FnOnce() -> T) -> T {
 impl Command {
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
         match self {
+            Self::Build { machine, output, only, llvm: None, options } if machine.is_language() => {
+                if !options.is_empty() {
+                    return Err("the source for a language takes no options of clang's".into());
+                }
+                source::build(&machine, only.as_deref(), &output)?;
+            }
+            Self::Build { only: Some(_), llvm: None, .. } => {
+                return Err("--only needs --target c, cuda, glsl, wgsl or opencl-c".into());
+            }
             Self::Build { machine, output, llvm: Some(llvm), .. } => {
                 oxclc::build_portable(&machine.portable(llvm)?, &output)?;
-            }
-            Self::Build { machine, output, .. } if machine.is_source() => {
-                source::build(machine.linker()?, &output)?;
             }
             Self::Link { kernel, machine, output, options } if machine.is_source() => {
                 source::link(machine.linker()?, &kernel, &options, &output)?;

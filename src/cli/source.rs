@@ -1,15 +1,34 @@
-//! `build` and `link` for the target `opencl-c`.
+//! `build` and `link` for the targets that are languages.
 
 use std::ffi::OsString;
 use std::path::Path;
 
-use oxclc::Error;
 use oxclc::source::Linker;
+use oxclc::{Error, Format, OpenClC};
 
 use super::Outcome;
+use super::machine::Machine;
 
-pub fn build(linker: Linker, output: &Path) -> Outcome {
-    Ok(linker.build(checked(output)?)?)
+/// Writes all builtins, or `only` some.
+pub fn build(machine: &Machine, only: Option<&[String]>, output: &Path) -> Outcome {
+    let text = match (machine.standalone()?, only) {
+        (Some(_), _) if Format::of(output).is_ok() => {
+            let reason = "that is the name of compiled code, and this target is a language";
+            return Err(Error::Output { path: output.into(), reason }.into());
+        }
+        (Some(file), Some(names)) => file.only(names)?,
+        (Some(file), None) => file.whole(),
+        (None, None) => return Ok(machine.linker()?.build(checked(output)?)?),
+        (None, Some(names)) => {
+            checked(output)?;
+            let source = OpenClC::default().with_tier(machine.tier_of_source()?);
+            if let Some(name) = names.iter().find(|name| !source.names().contains(name.as_str())) {
+                return Err(format!("the builtins as OpenCL C have no `{name}`").into());
+            }
+            source.definitions(names)
+        }
+    };
+    Ok(oxclc::publish(text.as_bytes(), output)?)
 }
 
 pub fn link(linker: Linker, kernel: &Path, options: &[OsString], output: &Path) -> Outcome {

@@ -41,7 +41,11 @@ impl<'a, W: Write> Table<'a, W> {
             (verifier.device.to_string(), if verifier.own { "device" } else { "oxclc" });
         if !json {
             let whose = if verifier.own { "The device's own" } else { "oxclc's" };
-            let how = if verifier.device.is_via_source() { " as OpenCL C" } else { "" };
+            let how = match verifier.device.executor() {
+                Some(executor) => format!(" as {}", executor.file().language()),
+                None if verifier.device.is_via_source() => " as OpenCL C".into(),
+                None => String::new(),
+            };
             writeln!(out, "{whose} builtins{how} on {device}; errors and limits in ULP.\n")?;
             line(
                 out,

@@ -8,11 +8,11 @@ use std::process::ExitCode;
 use indicatif::{ProgressBar, ProgressStyle};
 use oxclc::device::{Device, Estimates};
 use oxclc::verify::{Job, Journal, PARTS, Search, Verifier, can_sweep, kernels, runtime};
-use oxclc::{Builtin, OpenClC, Overload, Routine, Scalar, Section, Tier};
+use oxclc::{Builtin, Language, OpenClC, Overload, Routine, Scalar, Section, Tier};
 
-use super::Outcome;
 use super::machine::tiers;
 use super::table::Table;
+use super::{Outcome, via};
 
 /// The name of the whole kernels.
 const KERNELS: &str = "kernels";
@@ -27,8 +27,9 @@ pub struct Options {
     /// [default: the first device]
     #[arg(long, value_name = "NAME")]
     device: Option<String>,
-    /// Give the device our builtins as OpenCL C, as the layer does; any OpenCL device takes that
-    #[arg(long, value_name = "WAY", value_parser = ["source"], conflicts_with_all = ["own", "prepare", "programs", "count"])]
+    /// Give the device our builtins as OpenCL C, as the layer does (source), or as the file that
+    /// `build` writes for a language
+    #[arg(long, value_name = "WAY", value_parser = ["source", "c", "cuda", "glsl", "wgsl"], conflicts_with_all = ["own", "prepare", "programs", "count"])]
     via: Option<String>,
     /// Measure the device's own builtins instead, against OpenCL's limits
     #[arg(long)]
@@ -72,9 +73,19 @@ pub struct Options {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    compiler: via::Options,
 }
 
 impl Options {
+    fn language(&self) -> Option<Language> {
+        Language::all().find(|language| self.via.as_deref() == Some(language.name()))
+    }
+
+    fn is_via_source(&self) -> bool {
+        self.via.as_deref() == Some("source")
+    }
+
     fn chosen(&self) -> oxclc::Result<(Vec<&'static Builtin>, Vec<Routine>)> {
         let (everything, mut routines) = (self.builtins.is_empty(), oxclc::routines());
         let is_asked =
@@ -88,13 +99,17 @@ impl Options {
         let others = self
             .builtins
             .iter()
-            .filter(|name| !is_routine(name) && (*name != KERNELS || self.via.is_none()));
+            .filter(|name| !is_routine(name) && (*name != KERNELS || !self.is_via_source()));
         let builtins =
             others.map(|name| oxclc::find(name)).collect::<Result<Vec<_>, _>>()?.concat();
         let mut builtins = if everything { oxclc::builtins() } else { builtins };
         // As source, the functions of integers stay the driver's, even those with a float function's name.
         builtins.retain(|builtin| match OpenClC::builtins().any(|one| one.name == builtin.name) {
             _ if self.via.is_none() => true,
+            _ if self.language().is_some() => {
+                !everything
+                    || [Section::Math, Section::Extra].iter().any(|one| one.has(builtin.name))
+            }
             true => builtin.variants[0].element.is_float(),
             false => !everything,
         });
@@ -131,8 +146,19 @@ impl Options {
 
     pub fn run(self, out: &mut impl Write) -> Outcome<ExitCode> {
         let (builtins, routines) = self.chosen()?;
-        let device = self.simulated(self.device()?)?;
-        let device = if self.via.is_some() { device.via_source(self.accuracy) } else { device };
+        self.compiler.check(self.language(), self.device.is_some())?;
+        let (device, shaders) = match self.language() {
+            Some(_) if self.ftz => {
+                return Err("--ftz needs OpenCL C: give the compiler's option".into());
+            }
+            Some(language) => {
+                self.compiler.device((language, self.accuracy), self.device.as_deref())?
+            }
+            None if self.is_via_source() => {
+                (self.simulated(self.device()?)?.via_source(self.accuracy), None)
+            }
+            None => (self.simulated(self.device()?)?, None),
+        };
         let (own, strict) = (self.own, self.strict || !self.own);
         let verifier = Verifier { device, own, strict, samples: self.samples as usize };
         let climb = self.climb.unwrap_or(self.samples / 4) as usize;
@@ -183,7 +209,12 @@ impl Options {
             }
         }
         bar.finish_and_clear();
-        if self.via.is_some()
+        if let Some(shaders) = &shaders {
+            via::self_tests(shaders, &jobs)?
+                .into_iter()
+                .try_for_each(|report| table.row(report))?;
+        }
+        if self.is_via_source()
             && (self.builtins.is_empty() || self.builtins.iter().any(|name| name == KERNELS))
         {
             // A simulation has no builtins of its own to compare with.

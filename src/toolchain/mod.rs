@@ -18,8 +18,8 @@ use std::process::Command;
 
 pub use clang::Clang;
 pub(crate) use clang::{run, text};
-pub use files::Format;
-pub(crate) use files::{Scratch, publish, read};
+pub use files::{Format, publish};
+pub(crate) use files::{Scratch, read};
 pub use portable::build_portable;
 use probe::Probe;
 use rspirv::binary::Assemble;

@@ -10,7 +10,7 @@
 //! | [`module`] | builtins as typed functions, and the passes that lower them |
 //! | `api` | the names that each consumer knows them by |
 //! | `machine` | targets as LLVM sees them, and the library of each |
-//! | `print` | LLVM's IR and OpenCL C |
+//! | `print` | LLVM's IR, OpenCL C, C, CUDA, GLSL and WGSL |
 
 pub mod module;
 mod overload;
@@ -31,6 +31,7 @@ for_libraries! {
     };
     pub use print::llvm::{Dialect, Pointers, Selection, StandardNames};
     pub use print::opencl_c::{OpenClC, Part};
+    pub use print::standalone::{Language, Standalone, UnavailableBuiltin};
 }
 
 #[cfg(feature = "libraries")]

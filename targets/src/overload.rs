@@ -66,6 +66,12 @@ impl Overload {
         Self { lanes: 1, scalar_form: false, ..self }
     }
 
+    /// Whether it is the one of its type that has neither vectors nor a pointer to shared memory.
+    #[doc(hidden)]
+    pub fn is_plain(&self) -> bool {
+        self.lanes == 1 && self.space.is_none_or(|space| space == AddressSpace::Private)
+    }
+
     /// What stands for it in a tier.
     #[doc(hidden)]
     pub fn at(self, tier: Tier) -> Self {

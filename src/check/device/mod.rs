@@ -1,15 +1,18 @@
 //! Running kernels on devices, with our builtins or with the device's own.
 
 mod cuda;
+mod executor;
 mod opencl;
 mod simulator;
 
 use std::hash::Hasher;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 use std::{fmt, fs, iter};
 
+#[doc(hidden)]
+pub use executor::{Executor, Loops};
 pub use ptx::Estimates;
 #[doc(hidden)]
 pub use simulator::{Log, Simulator};
@@ -38,6 +41,9 @@ enum Backend {
     /// None if programs are only prepared.
     Cuda(Option<cuda::Gpu>),
     Simulated(Simulator),
+    /// It takes no OpenCL C.
+    #[cfg_attr(not(feature = "verify"), expect(dead_code, reason = "only `verify` has these"))]
+    Standalone(Arc<dyn Executor>),
 }
 
 /// An OpenCL device, an NVIDIA GPU under CUDA, or a [`Simulator`]. It displays as its name and its
@@ -152,7 +158,22 @@ impl Device {
         Self { source: Some(tier), ..self }
     }
 
-    /// Whether it gets them in that way.
+    /// One that takes another language.
+    #[cfg(feature = "verify")]
+    pub(crate) fn executing(name: String, executor: impl Executor + 'static) -> Self {
+        Self::new(name, Backend::Standalone(Arc::new(executor)))
+    }
+
+    /// What builds its loops, if it is of that kind.
+    #[doc(hidden)]
+    pub fn executor(&self) -> Option<&dyn Executor> {
+        match &self.backend {
+            Backend::Standalone(executor) => Some(&**executor),
+            _ => None,
+        }
+    }
+
+    /// Whether it gets our builtins as OpenCL C.
     #[doc(hidden)]
     pub fn is_via_source(&self) -> bool {
         self.source.is_some()
@@ -174,6 +195,7 @@ impl Device {
     pub fn flushes(&self) -> bool {
         self.simulator().is_some_and(Simulator::flushes)
             || self.is_via_source() && !self.has_subnormals()
+            || self.executor().is_some_and(|executor| executor.flushes(Scalar::Float))
     }
 
     /// Whether it declares that its own arithmetic keeps subnormal floats.
@@ -185,7 +207,7 @@ impl Device {
     fn opencl(&self) -> Option<&opencl::Runtime> {
         match &self.backend {
             Backend::OpenCl(runtime) => Some(runtime),
-            Backend::Cuda(_) | Backend::Simulated(_) => None,
+            _ => None,
         }
     }
 
@@ -200,7 +222,7 @@ impl Device {
     /// Whether our library is its whole runtime.
     #[doc(hidden)]
     pub fn is_gpu(&self) -> bool {
-        self.opencl().is_none()
+        matches!(self.backend, Backend::Cuda(_) | Backend::Simulated(_))
     }
 
     /// Whether it is a GPU that serves only one process at a time.
@@ -215,7 +237,7 @@ impl Device {
         match &self.backend {
             Backend::OpenCl(runtime) => &runtime.platform_version,
             Backend::Cuda(Some(gpu)) => &gpu.driver_version,
-            Backend::Cuda(None) | Backend::Simulated(_) => "",
+            _ => "",
         }
     }
 
@@ -228,7 +250,9 @@ impl Device {
     /// Whether it computes with `scalar`, in our builtins or in its `own`.
     #[doc(hidden)]
     pub fn computes(&self, scalar: Scalar, own: bool) -> bool {
-        let Some(runtime) = self.opencl() else { return true };
+        let Some(runtime) = self.opencl() else {
+            return self.executor().is_none_or(|executor| executor.computes(scalar));
+        };
         let own = own || self.is_via_source();
         match scalar {
             // SPIR is LLVM's own IR, whose half runs whether the device advertises it or not.
@@ -244,6 +268,9 @@ impl Device {
         const MEDIA: &str = "cl_amd_media_ops2";
         let lacking = |&format: &_| !self.computes(format, own) && overload.computes_with(format);
         let is_printed = || OpenClC::builtins().any(|one| one.name == overload.builtin.name);
+        if let Some(name) = self.executor().and_then(|executor| executor.file().lacks(overload)) {
+            return Some(name);
+        }
         match () {
             () if self.is_via_source() && !is_printed() => Some(overload.builtin.name),
             () if own && overload.builtin.name.starts_with("amd_") && !self.has(MEDIA) => {
@@ -277,6 +304,9 @@ impl Device {
             (Backend::Cuda(Some(gpu)), Some(ptx)) => Built::Cuda(gpu.load(&self.name, &ptx)?),
             (Backend::Cuda(_), Some(_)) => return Err(Error::Prepared),
             (Backend::Simulated(simulator), Some(ptx)) => Built::Simulated(simulator.load(&ptx)?),
+            (Backend::Standalone(_), _) => {
+                return Err(Error::Device(format!("{self} takes no OpenCL C")));
+            }
             (_, None) => return Err(Error::Device(format!("{self} has no builtins of its own"))),
         }))
     }

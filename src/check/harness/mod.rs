@@ -9,7 +9,7 @@ mod source;
 pub use column::{Call, Column, agree, natively, result_types};
 pub use source::{ARGUMENTS, PARAMETERS, PRELUDE, SLOT, buffers, function, prototypes};
 
-use crate::check::device::{Device, Program, Supplier, Work};
+use crate::check::device::{Device, Loops, Program, Supplier, Work};
 use crate::{Error, Overload, Result, Scalar};
 
 /// The number of elements that one call of a generated function handles; a multiple of each width.
@@ -17,10 +17,14 @@ pub const BLOCK: usize = 48 * 8;
 
 /// Overloads, built for a device.
 pub struct Harness {
-    program: Program,
+    code: Code,
     overloads: Vec<Overload>,
-    /// The size of a work-group: on a GPU a warp.
-    group: usize,
+}
+
+enum Code {
+    /// A kernel in OpenCL C, and the size of its work-groups: on a GPU a warp.
+    Kernel(Program, usize),
+    Standalone(Box<dyn Loops>),
 }
 
 impl Harness {
@@ -33,6 +37,9 @@ impl Harness {
         };
         if let Some(lacking) = overloads.iter().find_map(|overload| device.lacks(overload, own)) {
             return Err(Error::Device(format!("{device} has no {lacking}")));
+        }
+        if let Some(executor) = device.executor() {
+            return Ok(Self { code: Code::Standalone(executor.build(&overloads)?), overloads });
         }
         let group = if device.is_gpu() { 32 } else { 1 };
         let (slots, start) = match group {
@@ -52,7 +59,7 @@ impl Harness {
              uint form = *choice;\n  size_t block = get_global_id(0);\n  {start}apply({ARGUMENTS});\n}}\n",
             function("apply", &overloads)
         );
-        Ok(Self { program: device.build(&source, supplier)?, overloads, group })
+        Ok(Self { code: Code::Kernel(device.build(&source, supplier)?, group), overloads })
     }
 
     /// What it has built.
@@ -84,9 +91,19 @@ impl Harness {
         outputs.extend((outputs.len() == 1).then_some(&mut unused[..]));
         outputs.push(&mut spill);
 
-        let work = Work::line((count / BLOCK).next_multiple_of(self.group), self.group);
-        // SAFETY: each work-item touches its own block of the arrays that the overload uses.
-        unsafe { self.program.run("run", &inputs, &mut outputs, work) }?;
+        match (&self.code, &mut outputs[..]) {
+            (Code::Standalone(loops), [first, second, _]) => {
+                let inputs = [1, 2, 3, 4].map(|at| inputs[at]);
+                // SAFETY: the columns are that long, and an allocation is aligned for any number.
+                unsafe { loops.run((form, count), inputs, [first, second]) }
+            }
+            (Code::Kernel(program, group), outputs) => {
+                let work = Work::line((count / BLOCK).next_multiple_of(*group), *group);
+                // SAFETY: each work-item touches its own block of the arrays that the overload uses.
+                unsafe { program.run("run", &inputs, outputs, work) }
+            }
+            _ => unreachable!("there are three outputs"),
+        }?;
         Ok(results)
     }
 }

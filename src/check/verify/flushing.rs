@@ -7,9 +7,9 @@ use crate::{Bound, Overload, Result, Scalar};
 /// Our builtins that work on bits, and so must not flush.
 pub const ON_BITS: [&str; 6] = ["copysign", "fabs", "frexp", "ilogb", "logb", "nextafter"];
 
-const FLOAT: Scalar = Scalar::Float;
-const LEAST_NORMAL: f64 = f32::MIN_POSITIVE as f64;
-const SIGN: u64 = 1 << 31;
+/// The format that is flushed.
+#[derive(Clone, Copy)]
+struct Flushed(Scalar);
 
 impl Verifier {
     /// `results`, from a device that flushes, with the native results in place of those that this
@@ -28,6 +28,9 @@ impl Verifier {
         if self.strict && ON_BITS.contains(&overload.builtin.name) {
             return Ok(results);
         }
+        // Only a shader flushes doubles.
+        let executor = self.device.executor().filter(|one| one.flushes(overload.element()));
+        let flushed = Flushed(executor.map_or(Scalar::Float, |_| overload.element()));
         for index in 0..results[0].count() {
             let call = Call::at(overload, inputs, index);
             let native = call.natively(overload);
@@ -38,7 +41,10 @@ impl Verifier {
             let mut values = (arguments
                 .flat_map(|(&scalar, lanes)| lanes.iter().map(move |&x| (scalar, x))))
             .chain(pairs().map(|((scalar, _), right)| (scalar, right)));
-            if !is_native && values.any(is_tiny) && self.explains(overload, &call, &found)? {
+            if !is_native
+                && values.any(|x| flushed.is_tiny(x))
+                && self.explains(flushed, overload, &call, &found)?
+            {
                 for (column, bits) in results.iter_mut().zip(native) {
                     let size = column.scalar.bytes();
                     let place = &mut column.bytes[index * size..][..size];
@@ -50,20 +56,26 @@ impl Verifier {
     }
 
     /// Whether some reading of `call` may give `found`.
-    fn explains(&self, overload: &Overload, call: &Call, found: &[(Scalar, u64)]) -> Result<bool> {
+    fn explains(
+        &self,
+        flushed: Flushed,
+        overload: &Overload,
+        call: &Call,
+        found: &[(Scalar, u64)],
+    ) -> Result<bool> {
         let builtin = overload.builtin;
         // A step from the native result is too little for these.
         let goes_by_bound = !self.strict
             || matches!(builtin.bound, Bound::OfTerms | Bound::FusedOrNot | Bound::TenBits)
             || builtin.name == "distance";
-        for reading in readings(overload, call, !self.strict) {
+        for reading in flushed.readings(overload, call, !self.strict) {
             let pairs = || found.iter().copied().zip(reading.natively(overload));
-            if pairs().all(|(found, right)| is_within_a_step(found, right, call)) {
+            if pairs().all(|(found, right)| flushed.is_within_a_step(found, right, call)) {
                 return Ok(true);
             }
             if goes_by_bound {
-                let lost = most_lost(overload, &reading);
-                let restored = pairs().map(|(found, right)| restored(found, right, lost));
+                let lost = flushed.most_lost(overload, &reading);
+                let restored = pairs().map(|(found, right)| flushed.restored(found, right, lost));
                 let error = largest_error(&true_values(overload, &reading)?, restored);
                 if self.admits(overload, error) {
                     return Ok(true);
@@ -74,74 +86,90 @@ impl Verifier {
     }
 }
 
-fn is_subnormal(scalar: Scalar, bits: u64) -> bool {
-    scalar == FLOAT && bits & !SIGN != 0 && scalar.decode(bits).abs() < LEAST_NORMAL
-}
+impl Flushed {
+    fn least_normal(self) -> f64 {
+        self.0.decode(1 << (self.0.digits() - 1))
+    }
 
-fn is_tiny((scalar, bits): (Scalar, u64)) -> bool {
-    let size = scalar.decode(bits).abs();
-    scalar == FLOAT && size != 0.0 && size < LEAST_NORMAL.sqrt()
-}
+    fn sign(self) -> u64 {
+        1 << (self.0.bits() - 1)
+    }
 
-/// `call`, with each choice of its subnormal arguments as zeros. OpenCL leaves their signs open, so
-/// they may be `unsigned`.
-fn readings(overload: &Overload, call: &Call, unsigned: bool) -> Vec<Call> {
-    let mut readings = vec![call.clone()];
-    for (index, (&scalar, lanes)) in overload.variant.inputs.iter().zip(&call.arguments).enumerate()
-    {
-        let small = Vec::from_iter((0..lanes.len()).filter(|&at| is_subnormal(scalar, lanes[at])));
-        // Each coordinate of a point is a choice of its own. A wider vector would have too many.
-        for together in small.chunks(if lanes.len() <= 4 { 1 } else { lanes.len() }) {
-            for reading in readings.clone() {
-                readings.extend([SIGN].into_iter().chain(unsigned.then_some(0)).map(|kept| {
-                    let mut reading = reading.clone();
-                    together.iter().for_each(|&at| reading.arguments[index][at] &= kept);
-                    reading
-                }));
+    fn is_subnormal(self, scalar: Scalar, bits: u64) -> bool {
+        scalar == self.0
+            && bits & !self.sign() != 0
+            && scalar.decode(bits).abs() < self.least_normal()
+    }
+
+    fn is_tiny(self, (scalar, bits): (Scalar, u64)) -> bool {
+        let size = scalar.decode(bits).abs();
+        scalar == self.0 && size != 0.0 && size < self.least_normal().sqrt()
+    }
+
+    /// `call`, with each choice of its subnormal arguments as zeros. OpenCL leaves their signs open, so
+    /// they may be `unsigned`.
+    fn readings(self, overload: &Overload, call: &Call, unsigned: bool) -> Vec<Call> {
+        let mut readings = vec![call.clone()];
+        for (index, (&scalar, lanes)) in
+            overload.variant.inputs.iter().zip(&call.arguments).enumerate()
+        {
+            let small =
+                Vec::from_iter((0..lanes.len()).filter(|&at| self.is_subnormal(scalar, lanes[at])));
+            // Each coordinate of a point is a choice of its own. A wider vector would have too many.
+            for together in small.chunks(if lanes.len() <= 4 { 1 } else { lanes.len() }) {
+                for reading in readings.clone() {
+                    readings.extend([self.sign()].into_iter().chain(unsigned.then_some(0)).map(
+                        |kept| {
+                            let mut reading = reading.clone();
+                            together.iter().for_each(|&at| reading.arguments[index][at] &= kept);
+                            reading
+                        },
+                    ));
+                }
             }
         }
+        readings
     }
-    readings
-}
 
-/// Whether `found` will do where a reading of `call` natively gives `right`.
-fn is_within_a_step((scalar, found): (Scalar, u64), right: u64, call: &Call) -> bool {
-    let [value, right_value] = [found, right].map(|bits| scalar.decode(bits));
-    let flushed = scalar == FLOAT;
-    scalar.truncate(right).abs_diff(found) <= u64::from(flushed)
+    /// Whether `found` will do where a reading of `call` natively gives `right`.
+    fn is_within_a_step(self, (scalar, found): (Scalar, u64), right: u64, call: &Call) -> bool {
+        let [value, right_value] = [found, right].map(|bits| scalar.decode(bits));
+        let flushed = scalar == self.0;
+        scalar.truncate(right).abs_diff(found) <= u64::from(flushed)
         || value.is_nan() && right_value.is_nan()
-        || flushed && value == 0.0 && right_value.abs() <= LEAST_NORMAL
+        || flushed && value == 0.0 && right_value.abs() <= self.least_normal()
         // An argument that was taken for a zero may be handed on as it is.
-        || right_value == 0.0 && is_subnormal(scalar, found) && call.own().any(|bits| bits == found)
-}
-
-/// How far the result can move if each intermediate value that is subnormal becomes zero.
-fn most_lost(overload: &Overload, call: &Call) -> f64 {
-    let lanes = |index: usize| call.arguments[index].iter().map(|&bits| FLOAT.decode(bits));
-    let first = |index| lanes(index).next().unwrap_or_default();
-    let result = FLOAT.decode(call.natively(overload)[0]);
-    let terms = call.arguments[0].len() as f64;
-    let factor = match overload.builtin.name {
-        // A device's own `nextafter` steps over the subnormals.
-        "nextafter" => f64::from(first(0).abs() <= LEAST_NORMAL),
-        "mad" | "mix" | "cross" => 2.0,
-        "dot" | "distance" => terms,
-        // The cubic's slope is at most 1.5, and both differences of its quotient may be lost.
-        "smoothstep" => 1.0 + 3.0 / (first(1) - first(0)).abs(),
-        // The terms are those of the squared length.
-        "fast_length" | "fast_distance" if result > 0.0 => terms / result,
-        "fast_normalize" => 1.0 + terms * result.abs() / lanes(0).map(|x| x * x).sum::<f64>(),
-        _ => 0.0,
-    };
-    LEAST_NORMAL * factor.max(0.0)
-}
-
-/// `found`, moved towards `right` by what may have been `lost`. A zero may stand for any subnormal.
-fn restored((scalar, found): (Scalar, u64), right: u64, lost: f64) -> u64 {
-    let [value, right_value] = [found, right].map(|bits| scalar.decode(bits));
-    if scalar != FLOAT || !value.is_finite() || !right_value.is_finite() {
-        return found;
+        || right_value == 0.0 && self.is_subnormal(scalar, found) && call.own().any(|bits| bits == found)
     }
-    let lost = if value == 0.0 { lost.max(LEAST_NORMAL) } else { lost };
-    scalar.encode(right_value.clamp(value - lost, value + lost))
+
+    /// How far the result can move if each intermediate value that is subnormal becomes zero.
+    fn most_lost(self, overload: &Overload, call: &Call) -> f64 {
+        let lanes = |index: usize| call.arguments[index].iter().map(|&bits| self.0.decode(bits));
+        let first = |index| lanes(index).next().unwrap_or_default();
+        let result = self.0.decode(call.natively(overload)[0]);
+        let terms = call.arguments[0].len() as f64;
+        let factor = match overload.builtin.name {
+            // A device's own `nextafter` steps over the subnormals.
+            "nextafter" => f64::from(first(0).abs() <= self.least_normal()),
+            "mad" | "mix" | "cross" => 2.0,
+            "dot" | "distance" => terms,
+            // The cubic's slope is at most 1.5, and both differences of its quotient may be lost.
+            "smoothstep" => 1.0 + 3.0 / (first(1) - first(0)).abs(),
+            // The terms are those of the squared length.
+            "fast_length" | "fast_distance" if result > 0.0 => terms / result,
+            "fast_normalize" => 1.0 + terms * result.abs() / lanes(0).map(|x| x * x).sum::<f64>(),
+            _ => 0.0,
+        };
+        self.least_normal() * factor.max(0.0)
+    }
+
+    /// `found`, moved towards `right` by what may have been `lost`. A zero may stand for any subnormal.
+    fn restored(self, (scalar, found): (Scalar, u64), right: u64, lost: f64) -> u64 {
+        let [value, right_value] = [found, right].map(|bits| scalar.decode(bits));
+        if scalar != self.0 || !value.is_finite() || !right_value.is_finite() {
+            return found;
+        }
+        let lost = if value == 0.0 { lost.max(self.least_normal()) } else { lost };
+        scalar.encode(right_value.clamp(value - lost, value + lost))
+    }
 }

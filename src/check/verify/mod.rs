@@ -74,7 +74,8 @@ pub struct Report {
 
 impl Report {
     /// That of a routine that has been right so far in `count` work-items.
-    fn exact(name: &str, count: usize) -> Self {
+    #[doc(hidden)]
+    pub fn exact(name: &str, count: usize) -> Self {
         let (builtin, count) = (name.into(), count as u64);
         Self { builtin, count, bound: 0.5, opencl: 0.5, passed: true, ..Self::default() }
     }
@@ -128,6 +129,7 @@ impl Verifier {
         // Devices compile source as OpenCL C 1.2.
         let is_source = self.own || self.device.is_via_source() && !self.device.is_gpu();
         overloads.retain(|overload| !is_source || overload.space != Some(AddressSpace::Generic));
+        overloads.retain(|overload| self.device.executor().is_none() || overload.is_plain());
         overloads
     }
 

@@ -41,8 +41,10 @@ impl Verifier {
         progress: impl Fn() + Sync,
     ) -> Result<Report> {
         let (builtin, mut overloads) = (job.0, self.overloads(job));
-        overloads
-            .retain(|o| o.lanes == 8 && o.space.is_none_or(|space| space == AddressSpace::Private));
+        let lanes = if self.device.executor().is_some() { 1 } else { 8 };
+        overloads.retain(|o| {
+            o.lanes == lanes && o.space.is_none_or(|space| space == AddressSpace::Private)
+        });
         let harness = Harness::new(&self.device, overloads, self.own)?;
         let code = match self.own {
             true => own_fingerprint(&self.device, &harness)?,
@@ -74,6 +76,9 @@ impl Verifier {
 
 /// Tells one device, and our code as it is written for that device, from all others.
 fn fingerprint(device: &Device, overloads: &[Overload]) -> Result<String> {
+    if let Some(executor) = device.executor() {
+        return Ok(hash(format!("{device} {}", executor.file().print(overloads, &[])).as_bytes()));
+    }
     if let Some(text) = device.joined(&crate::check::harness::function("apply", overloads))? {
         return Ok(hash(format!("{device} {text}").as_bytes()));
     }

@@ -16,7 +16,7 @@ use std::ops::RangeInclusive;
 
 pub use builder::Builder;
 use gentype::record::{Abilities, Function, Statement, Type};
-use gentype::{Bound, Builtin, Frequency, Op, Rows, Tier};
+use gentype::{Bound, Builtin, Frequency, Op, Rows, Scalar, Tier};
 pub use interpret::Processor;
 
 /// What a printer can take.
@@ -33,6 +33,14 @@ pub struct Profile {
     pub integers: RangeInclusive<u32>,
     /// Whether its `/` and `sqrt` of floats are correctly rounded. Otherwise each is checked.
     pub rounds_quotients: bool,
+    /// The operations that it may lack, or get wrong, for a type. Each becomes a call of a function
+    /// that needs no such operation, and a printer may give that a shortcut.
+    pub doubts: fn(Op, Scalar) -> bool,
+    /// Whether it reads a table from memory. Otherwise it selects among the words.
+    pub loads: fn(&Rows) -> bool,
+    /// Whether its comparisons and changes of sign can be trusted with NaN and zeros. Otherwise
+    /// those look at the bits.
+    pub keeps_special_values: bool,
     /// Whether each rare path of a scalar function becomes a function of its own.
     pub outlines_rare_paths: bool,
 }
@@ -47,6 +55,9 @@ impl Profile {
             vectors,
             integers,
             rounds_quotients: true,
+            doubts: |_, _| false,
+            loads: |_| true,
+            keeps_special_values: true,
             outlines_rare_paths: false,
         }
     }
@@ -93,7 +104,7 @@ pub enum Role {
     Shared,
     /// The same, for what a scalar function does on rare inputs.
     RarePath,
-    /// The same, for an operation whose result it checks and corrects.
+    /// The same, for an operation that the profile doubts.
     Rounded(Op),
 }
 
@@ -105,7 +116,12 @@ impl Module {
 
     /// That of a table.
     pub fn table_symbol(rows: &Rows) -> String {
-        Self::internal_symbol(&format!("{}_{}", rows.name, rows.scalar.name()))
+        Self::internal_symbol(&Self::table_name(rows))
+    }
+
+    /// What that symbol is made of.
+    pub fn table_name(rows: &Rows) -> String {
+        format!("{}_{}", rows.name, rows.scalar.name())
     }
 
     /// Every function, callees first.
@@ -120,6 +136,23 @@ impl Module {
     /// The shared function of this name.
     pub fn callee(&self, name: &str) -> Option<&Body> {
         self.shared.iter().find(|body| body.function.name == name)
+    }
+
+    /// How many statements `body` would have with every call inlined; none if that has a loop.
+    pub fn straight_length(&self, body: &Body) -> Option<usize> {
+        let mut length = Some(0);
+        walk::statements(&body.function.body, &mut |statement| {
+            let own = match statement {
+                Statement::Repeat { .. } => None,
+                Statement::Call { function, .. } => self
+                    .callee(function)
+                    .filter(|callee| !matches!(callee.role, Role::Rounded(_)))
+                    .map_or(Some(1), |callee| self.straight_length(callee)),
+                _ => Some(1),
+            };
+            length = length.zip(own).map(|(before, own)| before + own);
+        });
+        length
     }
 
     /// How many statements it has, those of inner blocks aside.

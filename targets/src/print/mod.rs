@@ -3,3 +3,4 @@
 mod c_like;
 pub(crate) mod llvm;
 pub(crate) mod opencl_c;
+pub(crate) mod standalone;

@@ -1,13 +1,16 @@
 //! The passes, which every language shares. None changes the bits of a result.
 
 mod dead;
+mod doubted;
 mod guard;
 pub(super) mod narrower;
 mod outline;
 mod rewrite;
 mod rounded;
 pub(super) mod scalars;
+mod selects;
 mod simplify;
+mod special;
 pub(super) mod wider;
 
 use super::{Module, Profile};
@@ -20,8 +23,10 @@ impl Module {
         if profile.vectors.is_some() {
             scalars::run(&mut self, profile);
         }
-        if !profile.rounds_quotients {
-            rounded::run(&mut self);
+        doubted::run(&mut self, profile);
+        selects::run(&mut self, profile);
+        if !profile.keeps_special_values {
+            special::run(&mut self, profile);
         }
         if *profile.integers.start() > 8 {
             wider::run(&mut self, profile);

@@ -1,89 +1,45 @@
-//! Correctly rounded quotients and roots of floats, for a profile that does not promise them.
+//! Correctly rounded quotients and roots, for a profile that does not promise them.
 //!
 //! Each starts from the driver's approximation and tests the exact residual, which takes a fused `fma`. What fails the test
 //! is computed afresh, so the result does not depend on how good the approximation is.
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
+use gentype::record::{AsOperand, Recorded};
+use gentype::{Estimate, Float, Mask, Op, Scalar, Val, Value, cold, repeat};
 
-use gentype::record::{AsOperand, Operand, Recorded, Recorder, Statement};
-use gentype::{Ability, Bound, Estimate, Float, Mask, Op, Scalar, Val, Value, cold};
+/// A float or a double, as it is recorded.
+pub trait Real: Float<Instance = Recorded> {}
 
-use crate::module::{Body, Module, Role, walk};
-
-type F = Val<Recorded, f32>;
-
-pub fn run(module: &mut Module) {
-    let mut needed = BTreeMap::new();
-    let is_rough = |role| matches!(role, Role::Builtin(builtin) if builtin.bound == Bound::TenBits);
-    for body in module.bodies_mut().filter(|body| !is_rough(body.role)) {
-        walk::statements_mut(&mut body.function.body, &mut |statement| {
-            let Statement::Apply { result, op: op @ (Op::Div | Op::Sqrt), operands } = statement
-            else {
-                return;
-            };
-            if result.ty.scalar == Scalar::Float {
-                let function = format!(
-                    "rounded_{}_{}",
-                    if *op == Op::Div { "quotient" } else { "root" },
-                    result.ty
-                );
-                needed.insert(function.clone(), vec![result.ty; operands.len()]);
-                *statement = Statement::Call {
-                    results: vec![*result],
-                    function,
-                    arguments: operands.clone(),
-                };
-            }
-        });
-    }
-    let (mut recorder, can) = (Recorder::default(), Rc::new(|ability, _| ability == Ability::Fma));
-    let record = |(name, types): (String, Vec<_>)| {
-        recorder.record(name, can.clone(), (&types, types[0].lanes), |x: &[Operand]| match *x {
-            [a, b] => vec![quotient(F::from_operand(a), F::from_operand(b)).operand()],
-            _ => vec![root(F::from_operand(x[0])).operand()],
-        })
-    };
-    let functions = Vec::from_iter(needed.into_iter().map(record));
-    let callees = recorder.finish().into_iter().map(|function| Body::new(function, Role::Shared));
-    let checked = functions.into_iter().map(|function| {
-        let op = if function.parameters.len() == 2 { Op::Div } else { Op::Sqrt };
-        Body::new(function, Role::Rounded(op))
-    });
-    module.shared.splice(..0, callees.chain(checked));
-}
+impl<F: Float<Instance = Recorded>> Real for F {}
 
 /// `scale` times the gap between `x` and its neighbour toward zero; or 0 if that is subnormal.
-fn gap(x: F, scale: f64) -> F {
+fn gap<F: Real>(x: F, scale: f64) -> F {
     let lowered = x * (scale * F::EPSILON * (1.0 - F::EPSILON / 2.0));
     F::from_bits(lowered.to_bits() & F::EXPONENT_MASK)
 }
 
 /// Whether `|residual| < limit`, and the limit is too large to have been rounded or flushed.
-fn is_within(residual: F, limit: F) -> Val<Recorded, bool> {
+fn is_within<F: Real>(residual: F, limit: F) -> F::Mask {
     (residual.abs() + 2.0 * F::MIN_NORMAL).lt(limit)
 }
 
-/// `q` is the nearest float if `|a - q b|` is less than `|b|` times half a gap.
-fn quotient(a: F, b: F) -> F {
+/// `q` is the nearest number if `|a - q b|` is less than `|b|` times half a gap.
+pub fn quotient<F: Real>(a: F, b: F) -> F {
     let inverse = F::from(1.0) / b;
     let rough = a * inverse;
-    let q = rough.fma(-b, a).fma(inverse, rough);
+    // A driver may divide doubles no better than floats.
+    let q = (0..F::BITS / 32).fold(rough, |q, _| q.fma(-b, a).fma(inverse, q));
     // Bits, because fast-math assumes that no comparison meets NaN.
     let is_right = is_within(q.fma(-b, a), b.abs() * gap(q, 0.5)) & q.is_finite_nonzero();
     (!is_right).rarely(|| cold!(integer_quotient(a, b)), q)
 }
 
 /// Divides the mantissas as integers, with two more bits, of which the last is sticky.
-fn integer_quotient(a: F, b: F) -> F {
+fn integer_quotient<F: Real>(a: F, b: F) -> F {
     let ((ma, ea), (mb, eb)) = (a.split_exponent(), b.split_exponent());
     let integer = |m: F| (m.to_bits() & F::MANTISSA_MASK) | (1 << F::MANTISSA_BITS);
-    let wide = |n: Val<Recorded, i32>| n.convert::<Val<Recorded, u64>>();
     let less = ma.lt(mb).select(F::int(1), 0);
-    let (dividend, divisor) = (wide(integer(ma)) << wide(less + F::DIGITS + 1), wide(integer(mb)));
-    let digits = dividend / divisor;
-    let sticky = (digits * divisor).ne(dividend).select(F::int(1), 0);
-    let (digits, exponent) = (digits.convert::<Val<Recorded, i32>>() | sticky, ea - eb - less);
+    let digits = sticky_digits::<F>(integer(ma), integer(mb), less);
+    let exponent = ea - eb - less;
 
     // A subnormal result drops more bits. The leading bit adds one to the exponent field.
     let dropped = (F::int(F::EMIN) - exponent).confine(0, F::DIGITS + 2) + 2;
@@ -98,15 +54,33 @@ fn integer_quotient(a: F, b: F) -> F {
     (regular_a & regular_b).select(magnitude, special).flip_sign(a.to_bits() ^ b.to_bits())
 }
 
-/// `s` is the nearest float if `|x - s^2|` is less than `s` times a gap.
-fn root(x: F) -> F {
+/// The quotient of `a` times `2^(DIGITS + 1 + more)` by `b`, with its last bit set if it is inexact.
+fn sticky_digits<F: Real>(a: F::Int, b: F::Int, more: F::Int) -> F::Int {
+    if F::TYPE == Scalar::Float {
+        let wide = |n: F::Int| n.convert::<Val<Recorded, u64>>();
+        let (dividend, divisor) = (wide(a) << wide(more + F::DIGITS + 1), wide(b));
+        let digits = dividend / divisor;
+        let sticky = (digits * divisor).ne(dividend).select(F::int(1), 0);
+        return digits.convert::<F::Int>() | sticky;
+    }
+    // No integer holds that dividend, so this takes a bit at a time.
+    let turn = |(digits, rest, left): (F::Int, F::Int, F::Int)| {
+        let (digit, rest) = rest.lt(b).select((F::int(0), rest), (F::int(1), rest - b));
+        ((digits << 1 | digit, rest << 1, left - 1), left.ne(0))
+    };
+    let (digits, rest, _) = repeat((F::int(0), a << more, F::int(F::DIGITS + 1)), turn);
+    digits | rest.ne(0).select(F::int(1), 0)
+}
+
+/// `s` is the nearest number if `|x - s^2|` is less than `s` times a gap.
+pub fn root<F: Real>(x: F) -> F {
     let estimate = Op::Estimate(Estimate::Sqrt);
-    let s = F::from_operand(Recorded::operation(estimate, Scalar::Float, &[x.operand()]));
+    let s = F::from_operand(Recorded::operation(estimate, F::TYPE, &[x.operand()]));
     let is_right = is_within(s.fma(-s, x), s * gap(s, 1.0)) & s.is_positive_normal();
     (!is_right).rarely(|| cold!(refined_root(x)), s)
 }
 
 /// The library's own, for hardware whose root has 20 good bits.
-fn refined_root(x: F) -> F {
+fn refined_root<F: Real>(x: F) -> F {
     x.sqrt()
 }

@@ -2,7 +2,7 @@
 
 use gentype::record::Type;
 
-use super::{Language, held, list, symbol};
+use super::{Language, list, symbol};
 use crate::module::Body;
 use crate::overload::Overload;
 
@@ -11,6 +11,7 @@ use crate::overload::Overload;
 /// Its `body` takes whole vectors, or one lane at a time, or all lanes at once as scalars.
 pub fn call_of_entry(language: &impl Language, overload: &Overload, body: &Body) -> String {
     let (inputs, result, results) = (overload.inputs(), overload.result(), body.results());
+    let held = |ty| language.held(ty);
     let whole = |index: usize| {
         language.reinterpreted(&format!("_A{index}"), inputs[index], held(inputs[index]))
     };
@@ -34,8 +35,8 @@ pub fn call_of_entry(language: &impl Language, overload: &Overload, body: &Body)
             false => vec![whole(index)],
         });
         let pointers =
-            (1..results.len() as u32).map(|other| format!("&{}", second(at + other - 1)));
-        format!("{}({})", symbol(body), list(arguments.chain(pointers)))
+            (1..results.len() as u32).map(|other| language.address(&second(at + other - 1)));
+        format!("{}({})", symbol(language, body), list(arguments.chain(pointers)))
     };
     let joined = |ty: Type, count: u32, part: &dyn Fn(u32) -> String| {
         let value = if count == 1 { part(0) } else { language.gathered(held(ty), part) };
@@ -45,19 +46,22 @@ pub fn call_of_entry(language: &impl Language, overload: &Overload, body: &Body)
     let Some(&other) = results.get(1) else {
         return format!("return {};", joined(result, calls, &call));
     };
-    let (other, others) = (language.type_name(held(other)), calls * (results.len() as u32 - 1));
-    let declared = format!("{other} {};", list((0..others).map(second)));
+    let others = Vec::from_iter((0..calls * (results.len() as u32 - 1)).map(second));
+    let declared = language.variables(held(other), &others);
+    let first = |ty| language.immutable(ty, "_R").unwrap_or_else(|| language.parameter(ty, "_R"));
     match overload.output() {
         Some((ty, _)) => format!(
-            "{declared} {} _R = {}; *_P = {}; return _R;",
-            language.type_name(result),
+            "{declared} {} = {}; {} = {}; return _R;",
+            first(result),
             joined(result, calls, &call),
+            language.output(ty, "_P").1,
             joined(ty, calls, &second)
         ),
         None => {
             let lane = |at: u32| if at == 0 { "_R".into() } else { second(at - 1) };
             format!(
-                "{declared} {other} _R = {}; return {};",
+                "{declared} {} = {}; return {};",
+                first(held(other)),
                 call(0),
                 joined(result, result.lanes, &lane)
             )

@@ -2,26 +2,27 @@
 //! expressions.
 //!
 //! A function returns its first result, and writes the others through pointers. Integers are held
-//! unsigned, so that they wrap, and a mask is an `int`. Every name is one that C reserves.
+//! unsigned, so that they wrap. Every name is one that C reserves.
 
 mod entry;
 mod operator;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 
 pub use entry::call_of_entry;
 use gentype::record::{Block, Operand, Statement, Type, Variable};
 use gentype::{Op, Scalar};
 
-use crate::module::{Body, Module, Role};
+use crate::module::{Body, Module, Role, walk};
 
-/// How one language spells things. Each type is one that [`held`] gives, or a signed integer.
+/// How one language spells things, where that may differ from C. Each type is one that
+/// [`held`](Self::held) gives, or a signed integer.
 pub trait Language {
     /// What stands before the `*` of a pointer to a variable.
-    const PRIVATE: &str;
-    /// The condition under which its `/` and `sqrt` of floats need no check.
-    const ROUNDS_QUOTIENTS: &str;
+    const PRIVATE: &str = "";
+    /// What holds a mask.
+    const MASK: Scalar = Scalar::Bool;
 
     fn type_name(&self, ty: Type) -> String;
 
@@ -29,25 +30,86 @@ pub trait Language {
     fn constant(&self, ty: Type, bits: u64) -> String;
 
     /// One lane of a `vector`.
-    fn component(&self, vector: &str, index: u32) -> String;
+    fn component(&self, vector: &str, index: u32) -> String {
+        format!("{vector}[{index}]")
+    }
 
     /// The vector of these `lanes`, or of one for all.
-    fn vector(&self, ty: Type, lanes: String) -> String;
+    fn vector(&self, ty: Type, lanes: String) -> String {
+        format!("{}({lanes})", self.type_name(ty))
+    }
 
     /// The bits of `value` as another type.
-    fn bitcast(&self, value: &str, to: Type) -> String;
+    fn bitcast(&self, value: &str, from: Type, to: Type) -> String;
 
     /// `value` as another type, as C converts.
-    fn conversion(&self, value: &str, to: Type) -> String;
+    fn conversion(&self, value: &str, from: Type, to: Type) -> String;
 
     /// `value`, hidden from a compiler that rearranges arithmetic.
     fn sealed(&self, value: &str, ty: Type) -> String;
 
-    /// What does `op` on these `operands` of a `ty`, unless C's operator will do.
+    /// Whether a `variable` of `body` must be [sealed](Self::sealed).
+    fn seals(&self, body: &Body, variable: Variable) -> bool {
+        body.sealed.contains(&variable.id)
+    }
+
+    /// What does `op` on these `operands`, of which the last is a `ty`, unless C's operator will do.
     fn instruction(&self, op: Op, ty: Type, operands: &[String]) -> Option<String>;
 
+    /// The condition, if there is one, under which a doubted `op` on a `ty` is right as it is.
+    fn promise(&self, op: Op, ty: Type) -> Option<String>;
+
+    /// A `count` of the type `ty`, as a shift takes it.
+    fn count(&self, count: String, _ty: Type) -> String {
+        count
+    }
+
     /// A `condition` that seldom holds.
-    fn seldom(&self, condition: &str) -> String;
+    fn seldom(&self, condition: &str) -> String {
+        format!("__builtin_expect({condition} != 0, 0)")
+    }
+
+    /// What a function or a table of the module is called.
+    fn symbol(&self, name: &str) -> String {
+        Module::internal_symbol(name)
+    }
+
+    /// The declaration of variables that are assigned later.
+    fn variables(&self, ty: Type, names: &[String]) -> String {
+        format!("{} {};", self.type_name(ty), names.join(", "))
+    }
+
+    /// That of one which keeps its first value, up to the `=`; none if it goes with the others.
+    fn immutable(&self, ty: Type, name: &str) -> Option<String> {
+        Some(self.parameter(ty, name))
+    }
+
+    fn parameter(&self, ty: Type, name: &str) -> String {
+        format!("{} {name}", self.type_name(ty))
+    }
+
+    /// A parameter that takes a result, and what the function assigns that to.
+    fn output(&self, ty: Type, name: &str) -> (String, String) {
+        (format!("{}{} *{name}", Self::PRIVATE, self.type_name(ty)), format!("*{name}"))
+    }
+
+    /// The argument for such a parameter.
+    fn address(&self, variable: &str) -> String {
+        format!("&{variable}")
+    }
+
+    fn signature(&self, result: Type, name: &str, parameters: &str) -> String {
+        format!("{} {name}({parameters})", self.type_name(result))
+    }
+
+    /// The type of a variable that holds a `ty`.
+    fn held(&self, Type { scalar, lanes }: Type) -> Type {
+        match scalar.carrier() {
+            Scalar::Bool => Type::new(Self::MASK, lanes),
+            scalar if scalar.is_float() => Type::new(scalar, lanes),
+            scalar => Type::new(scalar.unsigned(), lanes),
+        }
+    }
 
     /// The function for `body`, from its `signature` and its `statements`, which use these `types`.
     fn definition(&self, body: &Body, signature: &str, statements: &str, types: &[Type]) -> String;
@@ -69,21 +131,12 @@ pub trait Language {
 
     /// The bits of `value`, a `from`, as a `to`.
     fn reinterpreted(&self, value: &str, from: Type, to: Type) -> String {
-        if from == to { value.into() } else { self.bitcast(value, to) }
+        if from == to { value.into() } else { self.bitcast(value, from, to) }
     }
 
     /// `value`, a `from`, as a `to`.
     fn converted(&self, value: &str, from: Type, to: Type) -> String {
-        if from == to { value.into() } else { self.conversion(value, to) }
-    }
-}
-
-/// The type of a variable that holds a `ty`.
-pub fn held(Type { scalar, lanes }: Type) -> Type {
-    match scalar.carrier() {
-        Scalar::Bool => Type::new(Scalar::Int, lanes),
-        scalar if scalar.is_float() => Type::new(scalar, lanes),
-        scalar => Type::new(scalar.unsigned(), lanes),
+        if from == to { value.into() } else { self.conversion(value, from, to) }
     }
 }
 
@@ -97,41 +150,62 @@ pub fn functions(language: &impl Language, module: &Module) -> String {
 }
 
 /// A shared function may have the name of an entry.
-fn symbol(body: &Body) -> String {
+pub fn symbol(language: &impl Language, body: &Body) -> String {
     let stem = if matches!(body.role, Role::Builtin(_)) { "do_" } else { "" };
-    Module::internal_symbol(&format!("{stem}{}", body.function.name))
+    language.symbol(&format!("{stem}{}", body.function.name))
 }
 
 fn function<L: Language>(language: &L, body: &Body) -> String {
     let (function, locals, text) = (&body.function, BTreeMap::new(), String::new());
-    let mut writer = Writer { language, body, locals, text, depth: 1 };
-    for &parameter in function.parameters.iter().filter(|one| body.sealed.contains(&one.id)) {
-        writer.assign(parameter, &name(parameter));
+    let mutable = mutable(&function.body);
+    let mut writer = Writer { language, body, mutable, locals, text, depth: 1 };
+    let mut parameters = Vec::new();
+    for &parameter in &function.parameters {
+        let is_sealed = language.seals(body, parameter);
+        let given = if is_sealed { format!("_I{}", parameter.id) } else { name(parameter) };
+        parameters.push(language.parameter(language.held(parameter.ty), &given));
+        if is_sealed {
+            writer.define(parameter, &given);
+        }
     }
-    if let Role::Rounded(op) = body.role {
+    if let Role::Rounded(op) = body.role
+        && let Some(condition) = language.promise(op, function.parameters[0].ty)
+    {
         let operands = Vec::from_iter(function.parameters.iter().copied().map(Operand::Variable));
         let plain = writer.operation(op, &operands, operands[0].ty());
-        writer.line(format!("if ({}) return {plain};", L::ROUNDS_QUOTIENTS));
+        writer.line(format!("if ({condition}) {{ return {plain}; }}"));
     }
     writer.block(&function.body);
 
-    let type_name = |ty| language.type_name(held(ty));
-    let declare = |&one: &Variable| format!("{} {}", type_name(one.ty), name(one));
-    let mut parameters = Vec::from_iter(function.parameters.iter().map(declare));
     let (&first, others) = function.body.results.split_first().expect("a builtin has a result");
     for (index, &result) in others.iter().enumerate() {
-        parameters.push(format!("{}{} *_R{index}", L::PRIVATE, type_name(result.ty())));
-        writer.line(format!("*_R{index} = {};", writer.operand(result)));
+        let (parameter, place) = language.output(language.held(result.ty()), &format!("_R{index}"));
+        parameters.push(parameter);
+        writer.line(format!("{place} = {};", writer.operand(result)));
     }
     writer.line(format!("return {};", writer.operand(first)));
 
-    let declare = |(&ty, names): (&Type, &Vec<String>)| {
-        format!("  {} {};\n", language.type_name(ty), names.join(", "))
-    };
+    let declare = |(&ty, names): (&Type, &Vec<_>)| format!("  {}\n", language.variables(ty, names));
     let statements = String::from_iter(writer.locals.iter().map(declare)) + &writer.text;
-    let signature = format!("{} {}({})", type_name(first.ty()), symbol(body), list(parameters));
+    let (result, symbol) = (language.held(first.ty()), symbol(language, body));
+    let signature = language.signature(result, &symbol, &list(parameters));
     let types = function.parameters.iter().map(|one| one.ty).chain(writer.locals.into_keys());
     language.definition(body, &signature, &statements, &Vec::from_iter(types))
+}
+
+/// The variables that are assigned again, or that outlive their loop.
+fn mutable(block: &Block) -> HashSet<Variable> {
+    let mut found = HashSet::new();
+    walk::statements(block, &mut |statement| match statement {
+        Statement::IfAny { results, .. } => found.extend(results),
+        Statement::Repeat { carried, body, .. } => {
+            let last = HashSet::<_>::from_iter(walk::variables(&body.results));
+            let own = body.statements.iter().flat_map(walk::defined);
+            found.extend(own.filter(|one| last.contains(one)).chain(carried));
+        }
+        _ => {}
+    });
+    found
 }
 
 fn name(variable: Variable) -> String {
@@ -141,7 +215,8 @@ fn name(variable: Variable) -> String {
 struct Writer<'a, L> {
     language: &'a L,
     body: &'a Body,
-    /// They are declared at the top, since a loop's values outlive it.
+    mutable: HashSet<Variable>,
+    /// Those that are declared at the top.
     locals: BTreeMap<Type, Vec<String>>,
     text: String,
     depth: usize,
@@ -171,18 +246,26 @@ impl<L: Language> Writer<'_, L> {
     }
 
     fn declare(&mut self, variable: Variable) {
-        self.locals.entry(held(variable.ty)).or_default().push(name(variable));
+        self.locals.entry(self.language.held(variable.ty)).or_default().push(name(variable));
     }
 
     fn assign(&mut self, variable: Variable, value: &str) {
-        let is_sealed = self.body.sealed.contains(&variable.id);
+        self.set(&name(variable), variable, value);
+    }
+
+    fn set(&mut self, place: &str, variable: Variable, value: &str) {
+        let is_sealed = self.language.seals(self.body, variable);
         let value = if is_sealed { &self.language.sealed(value, variable.ty) } else { value };
-        self.line(format!("{} = {value};", name(variable)));
+        self.line(format!("{place} = {value};"));
     }
 
     fn define(&mut self, variable: Variable, value: &str) {
-        self.declare(variable);
-        self.assign(variable, value);
+        let here = self.language.immutable(self.language.held(variable.ty), &name(variable));
+        let place = here.filter(|_| !self.mutable.contains(&variable)).unwrap_or_else(|| {
+            self.declare(variable);
+            name(variable)
+        });
+        self.set(&place, variable, value);
     }
 
     fn nested(&mut self, head: &str, write: impl FnOnce(&mut Self)) {
@@ -206,25 +289,21 @@ impl<L: Language> Writer<'_, L> {
             Statement::Position { result } => {
                 let number =
                     |lane: u32| language.constant(Type::new(result.ty.scalar, 1), lane.into());
-                self.define(*result, &language.gathered(held(result.ty), number));
+                self.define(*result, &language.gathered(language.held(result.ty), number));
             }
             Statement::Pick { result, argument, index } => {
-                self.define(*result, &self.pick(*argument, *index, held(result.ty)));
+                self.define(*result, &self.pick(*argument, *index, language.held(result.ty)));
             }
             Statement::Lookup { result, rows, index, column } => {
-                let entry = |at| {
-                    format!("{}[{}][{column}]", Module::table_symbol(rows), self.lane(*index, at))
-                };
-                self.define(*result, &language.gathered(held(result.ty), entry));
+                let table = language.symbol(&Module::table_name(rows));
+                let entry = |at| format!("{table}[{}][{column}]", self.lane(*index, at));
+                self.define(*result, &language.gathered(language.held(result.ty), entry));
             }
             Statement::Call { results, function, arguments } => {
                 results[1..].iter().for_each(|&other| self.declare(other));
-                let pointers = results[1..].iter().map(|&other| format!("&{}", name(other)));
+                let pointers = results[1..].iter().map(|&other| language.address(&name(other)));
                 let arguments = list(arguments.iter().map(|&x| self.operand(x)).chain(pointers));
-                self.define(
-                    results[0],
-                    &format!("{}({arguments})", Module::internal_symbol(function)),
-                );
+                self.define(results[0], &format!("{}({arguments})", language.symbol(function)));
             }
             Statement::IfAny { results, mask, taken, otherwise, .. } => {
                 results
@@ -241,12 +320,16 @@ impl<L: Language> Writer<'_, L> {
                 carried.iter().zip(initial).for_each(|(&to, &x)| self.define(to, &self.operand(x)));
                 self.nested("for (;;)", |writer| {
                     writer.block(body);
-                    writer
-                        .line(format!("if (!{}) break;", writer.any(body.results[carried.len()])));
+                    writer.line(format!(
+                        "if (!{}) {{ break; }}",
+                        writer.any(body.results[carried.len()])
+                    ));
                     // One carried value may become another.
                     for (to, &next) in carried.iter().zip(&body.results) {
-                        let ty = language.type_name(held(to.ty));
-                        writer.line(format!("{ty} _N{} = {};", to.id, writer.operand(next)));
+                        let (ty, copy) = (language.held(to.ty), format!("_N{}", to.id));
+                        let declared = language.immutable(ty, &copy);
+                        let declared = declared.unwrap_or_else(|| language.parameter(ty, &copy));
+                        writer.line(format!("{declared} = {};", writer.operand(next)));
                     }
                     carried.iter().for_each(|&to| writer.assign(to, &format!("_N{}", to.id)));
                 });

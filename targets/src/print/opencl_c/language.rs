@@ -10,7 +10,7 @@ use gentype::record::Type;
 use gentype::{Direction, Estimate, Frequency, Op, Rows, Scalar};
 
 use crate::module::Body;
-use crate::print::c_like::{Language, held, list};
+use crate::print::c_like::{Language, list};
 
 /// It keeps the name and the type of each macro that has been used.
 #[derive(Default)]
@@ -18,7 +18,7 @@ pub struct Spelling(RefCell<BTreeSet<(&'static str, Type)>>);
 
 impl Language for Spelling {
     const PRIVATE: &str = "__private ";
-    const ROUNDS_QUOTIENTS: &str = "__OXCLC_ROUNDS";
+    const MASK: Scalar = Scalar::Int;
 
     fn type_name(&self, ty: Type) -> String {
         ty.to_string()
@@ -34,10 +34,11 @@ impl Language for Spelling {
             _ => format!("({}){bits:#x}", ty.scalar.unsigned().name()),
         };
         if !ty.scalar.is_float() {
-            return self.spread(integer, held(ty));
+            return self.spread(integer, self.held(ty));
         }
         // A literal would be rounded under `-cl-single-precision-constant`.
-        let number = self.spread(self.bitcast(&integer, Type::new(ty.scalar, 1)), ty);
+        let [word, lane] = [ty.scalar.unsigned(), ty.scalar].map(|one| Type::new(one, 1));
+        let number = self.spread(self.bitcast(&integer, word, lane), ty);
         // Under fast-math an operation that is seen to meet infinity or NaN is undefined.
         let is_special = ty.scalar != Scalar::Half && !ty.scalar.decode(bits).is_finite();
         if is_special { self.sealed(&number, ty) } else { number }
@@ -51,11 +52,11 @@ impl Language for Spelling {
         format!("({ty})({lanes})")
     }
 
-    fn bitcast(&self, value: &str, to: Type) -> String {
+    fn bitcast(&self, value: &str, _: Type, to: Type) -> String {
         format!("__builtin_astype({value}, {to})")
     }
 
-    fn conversion(&self, value: &str, to: Type) -> String {
+    fn conversion(&self, value: &str, _: Type, to: Type) -> String {
         match to.lanes {
             // The default direction for half is the device's choice.
             _ if to.scalar == Scalar::Half => format!("convert_{to}_rte({value})"),
@@ -88,8 +89,12 @@ impl Language for Spelling {
         Some(format!("__OXCLC_{name}_{ty}({operands})"))
     }
 
-    fn seldom(&self, condition: &str) -> String {
-        format!("__builtin_expect({condition} != 0, 0)")
+    fn promise(&self, _: Op, _: Type) -> Option<String> {
+        Some("__OXCLC_ROUNDS".into())
+    }
+
+    fn immutable(&self, _: Type, _: &str) -> Option<String> {
+        None
     }
 
     fn definition(&self, body: &Body, signature: &str, statements: &str, types: &[Type]) -> String {
@@ -108,7 +113,7 @@ impl Language for Spelling {
 
 impl Spelling {
     pub fn table(&self, symbol: &str, rows: &Rows) -> String {
-        let (word, width) = (held(Type::new(rows.scalar, 1)), rows.entries[0].len());
+        let (word, width) = (self.held(Type::new(rows.scalar, 1)), rows.entries[0].len());
         let row = |row: &&[u64]| {
             format!("  {{{}}},\n", list(row.iter().map(|&x| self.constant(word, x))))
         };

@@ -1,0 +1,3 @@
+#if defined(__clang__) && !defined(__NVCC__)
+#pragma float_control(pop)
+#endif

@@ -1,0 +1,74 @@
+//! What GLSL and WGSL share.
+//!
+//! Vulkan and WebGPU promise that sums and products are correctly rounded, and little else. A
+//! compiler may rearrange them, need not fuse `fma`, and may assume that no value is special.
+
+use std::rc::Rc;
+
+use gentype::record::Type;
+use gentype::{Ability, Estimate, Op, Scalar, Tier};
+
+use super::{Part, suffix};
+use crate::module::Profile;
+use crate::print::c_like::Language;
+
+/// Floats do without doubles and longs, which a device may lack. A table would need a buffer that a
+/// caller might fill wrongly, since some drivers copy a constant array for each invocation.
+pub fn profile(tier: Tier, element: Scalar) -> Profile {
+    let can = move |ability, _| match ability {
+        Ability::Fma | Ability::Sqrt => true,
+        Ability::Doubles => element == Scalar::Double,
+        _ => false,
+    };
+    Profile {
+        integers: 32..=element.bits(),
+        rounds_quotients: false,
+        doubts: |op, _| matches!(op, Op::Fma | Op::Div | Op::Sqrt),
+        loads: |_| false,
+        keeps_special_values: false,
+        ..Profile::new(tier, Rc::new(can))
+    }
+}
+
+/// The constant by which a program chooses the driver's own `fma` for a part.
+pub fn switch(part: &Part) -> String {
+    format!("oxclc_fused_{}", suffix(part.element))
+}
+
+/// A part's switch is for its own type. The few floats of the doubles keep the emulation.
+pub fn promise(part: &Part, op: Op, ty: Type) -> Option<String> {
+    (op == Op::Fma && ty.scalar == part.element).then(|| switch(part))
+}
+
+/// The float with these `bits`, of which `word` is the literal. A compiler would drop a term of zero
+/// whatever its sign, and may refuse infinity and NaN, so those are hidden.
+pub fn float(language: &impl Language, ty: Type, bits: u64, word: &str) -> String {
+    let (exponent, from) = (ty.scalar.encode(f64::INFINITY), Type::new(ty.scalar.unsigned(), 1));
+    let is_normal = ![0, exponent].contains(&(bits & exponent));
+    let hidden = format!("{word} ^ {}", zero(language, from));
+    language.bitcast(if is_normal { word } else { &hidden }, from, ty)
+}
+
+/// `value`, a float, after its bits have passed through that zero.
+pub fn sealed(language: &impl Language, value: &str, ty: Type) -> String {
+    let word = Type::new(ty.scalar.unsigned(), 1);
+    let bits = format!("{} ^ {}", language.bitcast(value, ty, word), zero(language, word));
+    language.bitcast(&bits, word, ty)
+}
+
+/// The zero that no compiler knows, which each function begins by fetching.
+fn zero(language: &impl Language, word: Type) -> String {
+    language.converted("_Z", Type::new(Scalar::UInt, 1), word)
+}
+
+/// The operations that both languages spell alike, and C does not.
+pub fn instruction(op: Op, ty: Type, x: &[String]) -> Option<String> {
+    match (op, ty.scalar) {
+        (Op::Fma, _) => Some(format!("fma({})", x.join(", "))),
+        (Op::Sqrt | Op::Estimate(Estimate::Sqrt), _) => Some(format!("sqrt({})", x[0])),
+        (Op::And, Scalar::Bool) => Some(x.join(" && ")),
+        (Op::Or, Scalar::Bool) => Some(x.join(" || ")),
+        (Op::Xor, Scalar::Bool) => Some(x.join(" != ")),
+        _ => None,
+    }
+}
