@@ -39,12 +39,12 @@ impl Host {
     }
 
     /// A function `loopN` for each of `overloads`. It needs the header.
-    pub fn loops(&self, overloads: &[Overload]) -> String {
+    pub fn loops(overloads: &[Overload]) -> String {
         let function = |(form, overload): (usize, &Overload)| {
             format!(
                 "#ifdef __cplusplus\nextern \"C\"\n#endif\nvoid loop{form}({}, __SIZE_TYPE__ count) {{\n  \
                  for (__SIZE_TYPE__ i = 0; i < count; i++) {}\n}}\n",
-                pointers(self.file, overload),
+                pointers(Standalone::new(Language::C), overload, "__attribute__((unused))"),
                 call(overload, &Standalone::symbol(overload), "&out1[i]")
             )
         };
@@ -60,7 +60,7 @@ impl Executor for Host {
     fn build(&self, overloads: &[Overload]) -> Result<Box<dyn Loops>> {
         let scratch = Scratch::new()?;
         scratch.write("builtins.h", &self.file.print(overloads, &[]))?;
-        let source = format!("#include \"builtins.h\"\n{}", self.loops(overloads));
+        let source = format!("#include \"builtins.h\"\n{}", Self::loops(overloads));
         let source = scratch.write("loops.c", &source)?;
         let [object, shared] = ["loops.o", "loops.so"].map(|name| scratch.path(name));
         let mut compile = Command::new(&self.compiler);

@@ -47,7 +47,7 @@ impl Nvrtc {
             format!(
                 "extern \"C\" __global__ void loop{form}({}) {{\n  \
                  unsigned i = blockIdx.x * {GROUP} + threadIdx.x;\n  {}\n}}\n",
-                pointers(file, overload),
+                pointers(file, overload, ""),
                 call(overload, &Standalone::symbol(overload), "&out1[i]")
             )
         };

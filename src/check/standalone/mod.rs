@@ -31,10 +31,11 @@ fn call(overload: &Overload, callee: &str, second: &str) -> String {
     format!("out0[i] = {callee}({});", arguments.join(", "))
 }
 
-/// The arrays as the parameters of a function in C or CUDA.
-fn pointers(file: Standalone, overload: &Overload) -> String {
-    let pointer = |(name, ty): (&&str, Option<Type>)| {
-        format!("{} *__restrict {name}", ty.map_or("void", |ty| file.type_name(ty.scalar)))
+/// The arrays as the parameters of a function in C or CUDA, with an attribute for the `unused` ones.
+fn pointers(file: Standalone, overload: &Overload, unused: &str) -> String {
+    let pointer = |(name, ty): (&&str, Option<Type>)| match ty {
+        Some(ty) => format!("{} *__restrict {name}", file.type_name(ty.scalar)),
+        None => format!("void *{name} {unused}"),
     };
     Vec::from_iter(ARRAYS.iter().zip(arrays(overload)).map(pointer)).join(", ")
 }

@@ -107,7 +107,7 @@ impl Shaders {
                  void main() {{\n  uint i = gl_GlobalInvocationID.x;\n  {statements}\n}}\n"
             ),
             false => format!(
-                "const OXCLC_GROUP = 0;\nconst OXCLC_BINDING = {guard};\n{builtins}{buffers}\
+                "{builtins}const OXCLC_GROUP = 0;\nconst OXCLC_BINDING = {guard};\n{buffers}\
                  @compute @workgroup_size({GROUP})\n\
                  fn main(@builtin(global_invocation_id) id: vec3u) {{\n  let i = id.x;\n  {statements}\n}}\n"
             ),

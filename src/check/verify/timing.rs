@@ -25,9 +25,9 @@ pub const FORMS: [(Scalar, &[Tier]); 2] = [
 ];
 
 /// How many calls a thread makes.
-const CHAIN: u32 = 256;
+pub const CHAIN: u32 = 256;
 /// How many inputs the threads share.
-const ROWS: usize = 16 * BLOCK;
+pub const ROWS: usize = 16 * BLOCK;
 /// A group of this size fits a GPU however many registers it needs.
 const GROUP: usize = 128;
 /// A launch grows until it takes so long. By then it fills the GPU many times over.

@@ -48,8 +48,9 @@ fn integer_quotient<F: Real>(a: F, b: F) -> F {
     let magnitude = F::from_bits(field + ((digits + to_even) >> dropped));
     let magnitude = exponent.gt(F::EMAX).select(F::from(f64::INFINITY), magnitude);
 
-    // With a zero, an infinity or NaN, the size of the other operand does not matter.
-    let (regular_a, regular_b) = (a.is_finite_nonzero(), b.is_finite_nonzero());
+    // With a zero, an infinity or NaN, the size of the other operand does not matter. What a
+    // device compares as zero must be divided as one.
+    let [regular_a, regular_b] = [a, b].map(|x| x.is_finite_nonzero() & x.ne(0.0));
     let special = regular_a.select(F::from(1.0), a.abs()) / regular_b.select(F::from(1.0), b.abs());
     (regular_a & regular_b).select(magnitude, special).flip_sign(a.to_bits() ^ b.to_bits())
 }

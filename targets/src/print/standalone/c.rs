@@ -13,12 +13,21 @@ use crate::print::c_like::{Language, list};
 pub const OPENING: &str = concat!(include_str!("clang.h"), "\n", include_str!("c.h"));
 pub const CLOSING: &str = include_str!("closing.h");
 
+/// Of the instructions for integers, these builtins need only the upper half of a product.
+const ABILITIES: [Ability; 6] = [
+    Ability::Doubles,
+    Ability::Fma,
+    Ability::IntegerInstructions,
+    Ability::Rounding,
+    Ability::ScalarLanes,
+    Ability::Sqrt,
+];
+
 /// A vectorizer runs a rare path for every vector, so rare inputs had better share the usual one.
 pub fn profile(tier: Tier) -> Profile {
     let can = |ability, _| {
-        use Ability::{Doubles, Fma, Rounding, ScalarLanes, Sqrt};
-        matches!(ability, Doubles | Fma | Rounding | Sqrt)
-            || ability == ScalarLanes && std::env::var_os("NOSL").is_none()
+        ABILITIES.contains(&ability)
+            && (ability != Ability::ScalarLanes || std::env::var_os("NOSL").is_none())
     };
     Profile {
         integers: 32..=64,

@@ -20,9 +20,12 @@
 #else
 #define __OXCLC_UNKNOWN(_Type, _Name, _Value) _Type _Name = _Value; __asm__("" : "+r"(_Name));
 #endif
+// Calls, negations and choices heed the pragmas only within the operand of a builtin that does.
+#define __OXCLC_END 0.0f; })); __builtin_unreachable();
 #define __OXCLC_BEGIN \
   _Pragma("clang fp reassociate(off)") _Pragma("clang fp contract(off)") \
-  __OXCLC_UNKNOWN(unsigned, _Zero, 0) __OXCLC_UNKNOWN(__oxclc_ulong, _LongZero, 0)
+  __OXCLC_UNKNOWN(unsigned, _Zero, 0) __OXCLC_UNKNOWN(__oxclc_ulong, _LongZero, 0) \
+  (void)__builtin_isnan(__extension__({
 #define __OXCLC_as_float(_X) __builtin_bit_cast(float, (unsigned)(_X))
 #define __OXCLC_as_double(_X) __builtin_bit_cast(double, (__oxclc_ulong)(_X))
 #define __OXCLC_bits_of_float(_X) __builtin_bit_cast(unsigned, (float)(_X))

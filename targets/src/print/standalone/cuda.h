@@ -14,6 +14,7 @@ typedef bool __oxclc_bool;
 #define __OXCLC_PTX 1
 #define __OXCLC_COLD static inline __device__ __noinline__
 #define __OXCLC_BEGIN
+#define __OXCLC_END
 #define __OXCLC_as_float __uint_as_float
 #define __OXCLC_as_double(_X) __longlong_as_double((long long)(_X))
 #define __OXCLC_bits_of_float __float_as_uint

@@ -12,15 +12,21 @@ use crate::print::c_like::Language;
 pub const OPENING: &str = concat!(include_str!("clang.h"), "\n", include_str!("cuda.h"));
 pub const CLOSING: &str = include_str!("closing.h");
 
+/// Of the instructions for integers, these builtins need only the upper half of a product.
+const ABILITIES: [Ability; 8] = [
+    Ability::DirectedArithmetic,
+    Ability::Doubles,
+    Ability::Fma,
+    Ability::IntegerInstructions,
+    Ability::Rounding,
+    Ability::ScalarLanes,
+    Ability::Seeds,
+    Ability::Sqrt,
+];
+
 /// What NVIDIA's GPUs can do. AMD's have no directions, and a quotient or a root is checked there.
 pub fn profile(tier: Tier) -> Profile {
-    let can = |ability, _| {
-        use Ability::{DirectedArithmetic, Doubles, Fma, Rounding, ScalarLanes, Seeds, Sqrt};
-        matches!(
-            ability,
-            DirectedArithmetic | Doubles | Fma | Rounding | ScalarLanes | Seeds | Sqrt
-        )
-    };
+    let can = |ability, _| ABILITIES.contains(&ability);
     Profile {
         integers: 32..=64,
         rounds_quotients: false,

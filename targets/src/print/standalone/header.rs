@@ -127,7 +127,9 @@ pub fn definition(
         (_, Frequency::Cold) => "COLD",
         _ => "INLINE",
     };
-    let function = format!("__OXCLC_{qualifier} {signature} {{\n  __OXCLC_BEGIN\n{statements}}}\n");
+    let function = format!(
+        "__OXCLC_{qualifier} {signature} {{\n  __OXCLC_BEGIN\n{statements}  __OXCLC_END\n}}\n"
+    );
     let Role::Rounded(op) = body.role else { return format!("\n{function}") };
     let parameters = &body.function.parameters;
     let names = Vec::from_iter((0..parameters.len()).map(|index| format!("_X{index}")));

@@ -149,7 +149,7 @@ impl Standalone {
             Language::C => header::file(c::OPENING, &functions, c::CLOSING),
             Language::Cuda => header::file(cuda::OPENING, &functions, cuda::CLOSING),
             Language::Glsl => glsl::file(&functions),
-            Language::Wgsl => format!("{}{functions}", wgsl::OPENING),
+            Language::Wgsl => wgsl::file(&functions, overloads),
         };
         format!(
             "// Math functions for {}, in the {} tier, written by oxclc {}.\n\

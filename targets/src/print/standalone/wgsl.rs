@@ -5,9 +5,14 @@ use gentype::{Op, Scalar};
 
 use super::{Part, Spelling, shader};
 use crate::module::Body;
+use crate::overload::Overload;
 use crate::print::c_like::Language;
 
-pub const OPENING: &str = include_str!("opening.wgsl");
+pub fn file(functions: &str, overloads: &[Overload]) -> String {
+    let has_doubles = overloads.iter().any(|overload| overload.element() == Scalar::Double);
+    let directive = if has_doubles { "enable wgpu_f64;\n\n" } else { "" };
+    format!("{directive}{}{functions}", include_str!("opening.wgsl"))
+}
 
 /// Those of 64 bits are extensions of wgpu's.
 pub fn type_name(scalar: Scalar) -> &'static str {
@@ -42,11 +47,14 @@ impl Language for Wgsl<'_> {
         format!("bitcast<{}>({value})", self.type_name(to))
     }
 
-    /// lavapipe takes `f64(f32(x))` for `x`.
+    /// lavapipe takes `f64(f32(x))` for `x`, and naga extends an integer by the sign of the result.
     fn conversion(&self, value: &str, from: Type, to: Type) -> String {
         let converted = format!("{}({value})", self.type_name(to));
-        let narrows = (from.scalar, to.scalar) == (Scalar::Double, Scalar::Float);
-        if narrows { self.sealed(&converted, to) } else { converted }
+        match (from.scalar, to.scalar) {
+            (Scalar::Double, Scalar::Float) => self.sealed(&converted, to),
+            (Scalar::Int, Scalar::ULong) => format!("bitcast<u64>(i64({value}))"),
+            _ => converted,
+        }
     }
 
     fn sealed(&self, value: &str, ty: Type) -> String {
@@ -73,7 +81,12 @@ impl Language for Wgsl<'_> {
     }
 
     fn count(&self, count: String, ty: Type) -> String {
-        if ty.scalar.bits() == 64 { format!("u32({count})") } else { count }
+        match count.strip_suffix("lu") {
+            // naga converts no literal of 64 bits.
+            Some(literal) => format!("{literal}u"),
+            None if ty.scalar.bits() == 64 => format!("u32({count})"),
+            None => count,
+        }
     }
 
     fn seldom(&self, condition: &str) -> String {
