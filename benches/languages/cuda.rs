@@ -14,7 +14,7 @@ const THREADS: usize = 64;
 
 pub fn run() -> Outcome {
     let (simulator, folder) = (Simulator::default(), tempfile::tempdir()?);
-    let nvrtc = Nvrtc::new(Tier::Precise, simulator.device(), Vec::new())?;
+    let nvrtc = Nvrtc::new(Tier::Precise, simulator.device(), vec!["-arch=compute_100".into()])?;
     for element in [Scalar::Float, Scalar::Double] {
         let entry = |name| timing::entry(Api::Libdevice, name, element);
         let entries = BUILTINS.split(' ').map(entry).collect::<Result<Vec<_>, _>>()?;

@@ -15,7 +15,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::RangeInclusive;
 
 pub use builder::Builder;
-use gentype::record::{Abilities, Function, Statement, Type};
+use gentype::record::{Abilities, Block, Function, Statement, Type};
 use gentype::{Bound, Builtin, Frequency, Op, Rows, Scalar, Tier};
 pub use interpret::Processor;
 
@@ -43,6 +43,8 @@ pub struct Profile {
     pub keeps_special_values: bool,
     /// Whether each rare path of a scalar function becomes a function of its own.
     pub outlines_rare_paths: bool,
+    /// How many statements a rare path may have, or else its test goes into such a function too.
+    pub longest_branch: Option<usize>,
 }
 
 impl Profile {
@@ -59,6 +61,7 @@ impl Profile {
             loads: |_| true,
             keeps_special_values: true,
             outlines_rare_paths: false,
+            longest_branch: None,
         }
     }
 
@@ -104,6 +107,8 @@ pub enum Role {
     Shared,
     /// The same, for what a scalar function does on rare inputs.
     RarePath,
+    /// The same, with the test for those.
+    Branch,
     /// The same, for an operation that the profile doubts.
     Rounded(Op),
 }
@@ -138,16 +143,18 @@ impl Module {
         self.shared.iter().find(|body| body.function.name == name)
     }
 
-    /// How many statements `body` would have with every call inlined; none if that has a loop.
-    pub fn straight_length(&self, body: &Body) -> Option<usize> {
+    /// How many statements `block` would have with its calls inlined, but for those of branches and of
+    /// doubted operations; none if that has a loop. Casts do not count.
+    pub fn straight_length(&self, block: &Block) -> Option<usize> {
         let mut length = Some(0);
-        walk::statements(&body.function.body, &mut |statement| {
+        walk::statements(block, &mut |statement| {
             let own = match statement {
                 Statement::Repeat { .. } => None,
                 Statement::Call { function, .. } => self
                     .callee(function)
-                    .filter(|callee| !matches!(callee.role, Role::Rounded(_)))
-                    .map_or(Some(1), |callee| self.straight_length(callee)),
+                    .filter(|callee| !matches!(callee.role, Role::Rounded(_) | Role::Branch))
+                    .map_or(Some(1), |callee| self.straight_length(&callee.function.body)),
+                Statement::Apply { op: Op::Bitcast, .. } => Some(0),
                 _ => Some(1),
             };
             length = length.zip(own).map(|(before, own)| before + own);

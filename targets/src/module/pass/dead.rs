@@ -32,7 +32,7 @@ pub fn run(module: &mut Module) {
 }
 
 /// `live` has the variables that what follows `block` uses.
-fn keep_live(block: &mut Block, live: &mut HashSet<u32>) {
+pub fn keep_live(block: &mut Block, live: &mut HashSet<u32>) {
     live.extend(walk::variables(&block.results).map(|one| one.id));
     block.statements.reverse();
     block.statements.retain_mut(|statement| {

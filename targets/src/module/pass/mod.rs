@@ -1,5 +1,6 @@
 //! The passes, which every language shares. None changes the bits of a result.
 
+mod branches;
 mod dead;
 mod doubted;
 mod guard;
@@ -37,6 +38,10 @@ impl Module {
         dead::run(&mut self);
         if profile.outlines_rare_paths {
             outline::run(&mut self);
+        }
+        if let Some(longest) = profile.longest_branch {
+            branches::run(&mut self, longest);
+            dead::run(&mut self);
         }
         self.bodies_mut().for_each(guard::run);
         self

@@ -49,7 +49,7 @@ fn outline(body: &mut Body) -> Vec<Body> {
 }
 
 /// The variables that `block` uses and does not define.
-fn free_variables(block: &Block) -> Vec<Variable> {
+pub fn free_variables(block: &Block) -> Vec<Variable> {
     let (mut used, mut defined) = (block.results.clone(), BTreeSet::new());
     walk::statements(block, &mut |statement| {
         assert!(!matches!(statement, Statement::Effect { .. }), "a rare path has no effects");

@@ -37,8 +37,10 @@ fn chosen(rows: &Rows, column: usize, index: Operand) -> Operand {
     let mut words =
         Vec::from_iter(rows.entries.iter().map(|row| Operand::Constant(word, row[column])));
     for bit in 0..rows.entries.len().next_power_of_two().ilog2() {
-        let masked = apply(Op::And, ty.scalar, &[index, Operand::Constant(ty, 1 << bit)]);
-        let is_set = apply(Op::Ne, Scalar::Bool, &[masked, Operand::Constant(ty, 0)]);
+        // As the sign bit, which is what vector units select by.
+        let count = Operand::Constant(ty, u64::from(ty.scalar.bits() - 1 - bit));
+        let shifted = apply(Op::Shl, ty.scalar, &[index, count]);
+        let is_set = apply(Op::Lt, Scalar::Bool, &[shifted, Operand::Constant(ty, 0)]);
         let either = |pair: &[Operand]| match *pair {
             [clear, set] if clear != set => apply(Op::Select, rows.scalar, &[is_set, set, clear]),
             _ => pair[0],

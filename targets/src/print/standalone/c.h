@@ -35,13 +35,15 @@ typedef _Bool __oxclc_bool;
 #define __OXCLC_TABLE static const
 #define __OXCLC_PUBLIC static __inline__ __attribute__((__always_inline__, __unused__))
 #define __OXCLC_INLINE __OXCLC_PUBLIC __OXCLC_STRICT
-#define __OXCLC_RARE __OXCLC_INLINE
+#define __OXCLC_BRANCH __OXCLC_KERNEL
 #define __OXCLC_SOFTWARE static __inline__ __attribute__((__unused__)) __OXCLC_STRICT
 #define __OXCLC_COLD static __inline__ __attribute__((__noinline__, __unused__)) __OXCLC_STRICT
 
 #ifdef __clang__
 #define __OXCLC_STRICT
 #define __OXCLC_KERNEL __OXCLC_INLINE
+#define __OXCLC_RARE __OXCLC_INLINE
+#define __OXCLC_double_of_int(_X) (double)(_X)
 #if __OXCLC_FUSES
 #define __OXCLC_mul_float __OXCLC_FUSED_float
 #define __OXCLC_mul_double __OXCLC_FUSED_double
@@ -79,6 +81,7 @@ double __OXCLC_sqrt_double(double) __asm__("llvm.sqrt.f64");
 #else
 #define __OXCLC_KERNEL __OXCLC_COLD __attribute__((__const__, __nothrow__))
 #endif
+#define __OXCLC_RARE __OXCLC_COLD
 #define __OXCLC_BEGIN
 #define __OXCLC_END
 #define __OXCLC_CAST(_Name, _From, _To) \
@@ -87,6 +90,9 @@ __OXCLC_CAST(__OXCLC_as_float, unsigned, float)
 __OXCLC_CAST(__OXCLC_as_double, __oxclc_ulong, double)
 __OXCLC_CAST(__OXCLC_bits_of_float, float, unsigned)
 __OXCLC_CAST(__OXCLC_bits_of_double, double, __oxclc_ulong)
+// With no narrower type, which a vector form of doubles could not fill.
+#define __OXCLC_double_of_int(_X) \
+  (__OXCLC_as_double((unsigned)(_X) ^ 0x4330000080000000ULL) - __OXCLC_as_double(0x4330000080000000ULL))
 #define __OXCLC_seal_float(_X) (_X)
 #define __OXCLC_seal_double(_X) (_X)
 #define __OXCLC_mul_float(_X, _Y) ((_X) * (_Y))

@@ -3,15 +3,14 @@
 use std::rc::Rc;
 
 use gentype::record::{Type, Variable};
-use gentype::{Ability, Op, Tier};
+use gentype::{Ability, Op, Scalar, Table, Tier};
 
 use super::{Part, Spelling, header, inputs, signature};
-use crate::module::{Body, Profile};
+use crate::module::{Body, Builder, Profile, Role};
 use crate::overload::Overload;
 use crate::print::c_like::{Language, list};
 
-pub const OPENING: &str = concat!(include_str!("clang.h"), "\n", include_str!("c.h"));
-pub const CLOSING: &str = include_str!("closing.h");
+pub const OPENING: &str = include_str!("c.h");
 
 /// Of the instructions for integers, these builtins need only the upper half of a product.
 const ABILITIES: [Ability; 6] = [
@@ -23,19 +22,41 @@ const ABILITIES: [Ability; 6] = [
     Ability::Sqrt,
 ];
 
-/// A vectorizer runs a rare path for every vector, so rare inputs had better share the usual one.
-pub fn profile(tier: Tier) -> Profile {
-    let can = |ability, _| {
-        ABILITIES.contains(&ability)
-            && (ability != Ability::ScalarLanes || std::env::var_os("NOSL").is_none())
-    };
+/// In a vectorized loop of gcc's, a call costs about as much as so many statements.
+const CALL: usize = 30;
+
+/// What a vectorizer makes of a rare path differs, so each compiler has its own functions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Compiler {
+    /// It runs the path for every vector, and takes no call.
+    Clang,
+    /// It also takes a call of a function that tests each lane.
+    Gcc,
+}
+
+pub fn profile(tier: Tier, compiler: Compiler) -> Profile {
     Profile {
         integers: 32..=64,
         doubts: |op, _| matches!(op, Op::Fma | Op::Round(_)),
-        // Those of one column are read on rare paths, and gcc vectorizes no load under a condition.
-        loads: |rows| rows.entries[0].len() > 1,
-        ..Profile::new(tier, Rc::new(can))
+        // A vectorizer would make a gather of a load.
+        loads: |rows| rows.entries.len() > Table::SHORT,
+        longest_branch: (compiler == Compiler::Gcc).then_some(CALL / 2),
+        ..Profile::new(tier, Rc::new(|ability, _| ABILITIES.contains(&ability)))
     }
+}
+
+/// The abilities that `overload` does better without. Its rare inputs share the usual path only if
+/// that leaves a vector less to do.
+pub fn withheld(profile: &Profile, overload: Overload) -> &'static [Ability] {
+    let cost = |withheld: &&[Ability]| {
+        let mut builder = Builder::new(profile.clone());
+        builder.overload(overload, withheld);
+        let module = builder.finish();
+        let calls = module.bodies().filter(|body| matches!(body.role, Role::Branch)).count();
+        let length = module.straight_length(&module.entries[0].function.body);
+        length.map_or(usize::MAX, |length| length + CALL * calls)
+    };
+    [&[][..], &[Ability::ScalarLanes]].into_iter().min_by_key(cost).unwrap_or_default()
 }
 
 pub struct C<'a>(pub &'a Part<'a>);
@@ -53,8 +74,11 @@ impl Language for C<'_> {
         header::bitcast(value, from, to)
     }
 
-    fn conversion(&self, value: &str, _: Type, to: Type) -> String {
-        header::conversion(value, to)
+    fn conversion(&self, value: &str, from: Type, to: Type) -> String {
+        match (from.scalar, to.scalar) {
+            (Scalar::Int, Scalar::Double) => format!("__OXCLC_double_of_int({value})"),
+            _ => header::conversion(value, to),
+        }
     }
 
     fn sealed(&self, value: &str, ty: Type) -> String {

@@ -5,7 +5,8 @@ typedef unsigned long long __oxclc_ulong;
 typedef bool __oxclc_bool;
 
 #define __OXCLC_TABLE static __device__ const
-#define __OXCLC_INLINE static __device__ __forceinline__
+#define __OXCLC_PUBLIC __device__ __forceinline__
+#define __OXCLC_INLINE static __OXCLC_PUBLIC
 #define __OXCLC_SOFTWARE __OXCLC_INLINE
 #define __OXCLC_RARE __OXCLC_COLD
 
@@ -28,7 +29,7 @@ typedef bool __oxclc_bool;
 #define __OXCLC_sqrt_double __dsqrt_rn
 #define __OXCLC_LIBRARY(_Name) _Name
 #define __OXCLC_SEED(_Name, _Type, _Code, _Register) \
-  __OXCLC_INLINE _Type _Name(_Type _X) { asm(_Code " %0, %0;" : "+" _Register(_X)); return _X; }
+  __OXCLC_PUBLIC _Type _Name(_Type _X) { asm(_Code " %0, %0;" : "+" _Register(_X)); return _X; }
 __OXCLC_SEED(__OXCLC_reciprocal_seed_float, float, "rcp.approx.ftz.f32", "f")
 __OXCLC_SEED(__OXCLC_reciprocal_seed_double, double, "rcp.approx.ftz.f64", "d")
 __OXCLC_SEED(__OXCLC_root_seed_float, float, "rsqrt.approx.ftz.f32", "f")

@@ -9,8 +9,7 @@ use super::{Part, Spelling, header};
 use crate::module::{Body, Profile};
 use crate::print::c_like::Language;
 
-pub const OPENING: &str = concat!(include_str!("clang.h"), "\n", include_str!("cuda.h"));
-pub const CLOSING: &str = include_str!("closing.h");
+pub const OPENING: &str = include_str!("cuda.h");
 
 /// Of the instructions for integers, these builtins need only the upper half of a product.
 const ABILITIES: [Ability; 8] = [
@@ -100,6 +99,6 @@ impl Spelling for Cuda<'_> {
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {
-        format!("__OXCLC_INLINE {signature} {{ {statements} }}\n")
+        format!("__OXCLC_PUBLIC {signature} {{ {statements} }}\n")
     }
 }

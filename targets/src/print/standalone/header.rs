@@ -21,11 +21,12 @@ pub fn type_name(scalar: Scalar) -> &'static str {
 }
 
 /// The guard against a second inclusion depends on the text, so that another header is not skipped.
-pub fn file(opening: &str, functions: &str, closing: &str) -> String {
+pub fn file(opening: &str, functions: &str) -> String {
     // FNV-1a, since the hashers of `std` may change with Rust's release.
     let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
     let guard = format!("OXCLC_{:08X}", functions.bytes().fold(2_166_136_261, step));
-    format!("#ifndef {guard}\n#define {guard}\n\n{opening}{functions}\n{closing}#endif\n")
+    let (before, after) = (include_str!("clang.h"), include_str!("closing.h"));
+    format!("#ifndef {guard}\n#define {guard}\n\n{before}\n{opening}{functions}\n{after}#endif\n")
 }
 
 /// Bits, since options change the meaning of a literal, and C++ long had none in hexadecimal.
@@ -119,10 +120,13 @@ pub fn definition(
     (signature, statements): (&str, &str),
     condition: impl Fn(Op) -> &'static str,
 ) -> String {
-    let is_short =
-        part.module.straight_length(body).is_some_and(|length| length <= LONGEST_INLINED);
+    let is_short = part
+        .module
+        .straight_length(&body.function.body)
+        .is_some_and(|length| length <= LONGEST_INLINED);
     let qualifier = match (body.role, body.function.frequency) {
         (Role::Rounded(_), _) => "SOFTWARE",
+        (Role::Branch, _) => "BRANCH",
         (_, Frequency::Cold) if is_short => "RARE",
         (_, Frequency::Cold) => "COLD",
         _ => "INLINE",

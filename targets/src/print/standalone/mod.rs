@@ -130,26 +130,26 @@ impl Standalone {
         }
     }
 
-    /// What it lowers the functions of an `element` type for.
-    #[doc(hidden)]
-    pub fn profile(self, element: Scalar) -> Profile {
-        match self.language {
-            Language::C => c::profile(self.tier),
-            Language::Cuda => cuda::profile(self.tier),
-            Language::Glsl | Language::Wgsl => shader::profile(self.tier, element),
-        }
-    }
-
     /// The file with `overloads`, which are scalar. A shader's self-test includes the `tested` ones.
     #[doc(hidden)]
     pub fn print(self, overloads: &[Overload], tested: &[Overload]) -> String {
-        let part = |element| self.part(element, overloads, tested);
-        let functions = String::from_iter([Scalar::Float, Scalar::Double].map(part));
+        let functions = |profile: &dyn Fn(Scalar) -> Profile| {
+            let part = |element| self.part(profile(element), element, overloads, tested);
+            String::from_iter([Scalar::Float, Scalar::Double].map(part))
+        };
+        let shader = |element| shader::profile(self.tier, element);
         let text = match self.language {
-            Language::C => header::file(c::OPENING, &functions, c::CLOSING),
-            Language::Cuda => header::file(cuda::OPENING, &functions, cuda::CLOSING),
-            Language::Glsl => glsl::file(&functions),
-            Language::Wgsl => wgsl::file(&functions, overloads),
+            Language::C => {
+                let [clang, gcc] = [c::Compiler::Clang, c::Compiler::Gcc]
+                    .map(|compiler| functions(&|_| c::profile(self.tier, compiler)));
+                let both = format!("\n#ifdef __clang__\n{clang}\n#else\n{gcc}#endif\n");
+                header::file(c::OPENING, &both)
+            }
+            Language::Cuda => {
+                header::file(cuda::OPENING, &functions(&|_| cuda::profile(self.tier)))
+            }
+            Language::Glsl => glsl::file(&functions(&shader)),
+            Language::Wgsl => wgsl::file(&functions(&shader), overloads),
         };
         format!(
             "// Math functions for {}, in the {} tier, written by oxclc {}.\n\
@@ -161,16 +161,25 @@ impl Standalone {
     }
 
     /// All that it has for one `element` type.
-    fn part(self, element: Scalar, overloads: &[Overload], tested: &[Overload]) -> String {
+    fn part(
+        self,
+        profile: Profile,
+        element: Scalar,
+        overloads: &[Overload],
+        tested: &[Overload],
+    ) -> String {
         let own = |all: &[Overload]| {
             Vec::from_iter(all.iter().copied().filter(|one| one.element() == element))
         };
-        let (overloads, mut builder) = (own(overloads), Builder::new(self.profile(element)));
+        let (overloads, mut builder) = (own(overloads), Builder::new(profile.clone()));
         if overloads.is_empty() {
             return String::new();
         }
-        let entries =
-            Vec::from_iter(overloads.iter().map(|&one| (one, builder.overload(one, &[]))));
+        let withheld =
+            |one| if self.language == Language::C { c::withheld(&profile, one) } else { &[] };
+        let entries = Vec::from_iter(
+            overloads.iter().map(|&one| (one, builder.overload(one, withheld(one)))),
+        );
         let test = (self.language.is_shader())
             .then(|| self_test::record(&mut builder, self.tier, element, &own(tested)));
         let module = &builder.finish();
