@@ -43,11 +43,12 @@ impl Options {
         (language, tier): (Language, Tier),
         name: Option<&str>,
     ) -> Outcome<(Device, Option<Shaders>)> {
+        let file = Standalone::new(language).with_tier(tier);
         Ok(match language {
             Language::C => {
                 let compiler = std::env::var_os("CC").filter(|name| !name.is_empty());
                 let compiler = compiler.unwrap_or_else(|| "cc".into());
-                (Host::new(tier, compiler.into(), self.options.clone()).device(), None)
+                (Host::new(file, compiler.into(), self.options.clone()).device(), None)
             }
             Language::Cuda => {
                 let options = self.options.iter().map(|option| option.to_string_lossy().into());
@@ -55,7 +56,6 @@ impl Options {
                 (Nvrtc::new(tier, gpu, options.collect())?.device(), None)
             }
             _ => {
-                let file = Standalone::new(language).with_tier(tier);
                 let shaders = Shaders::find(file, name.unwrap_or_default())?.with_fused(self.fused);
                 (shaders.clone().device(), Some(shaders))
             }

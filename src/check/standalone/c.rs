@@ -10,7 +10,7 @@ use libloading::Library;
 use super::{INPUTS, call, pointers};
 use crate::check::device::{Device, Executor, Loops};
 use crate::toolchain::{Scratch, run};
-use crate::{Error, Language, Overload, Result, Standalone, Tier};
+use crate::{Error, Language, Overload, Result, Standalone};
 
 /// This machine's processor, with a compiler for C.
 #[derive(Clone, Debug)]
@@ -21,14 +21,14 @@ pub struct Host {
 }
 
 impl Host {
-    /// That of a `compiler`. Without `options`, it optimizes for this processor.
-    pub fn new(tier: Tier, compiler: PathBuf, mut options: Vec<OsString>) -> Self {
+    /// That of a `compiler` that takes the `file`. Without `options`, it optimizes for this processor.
+    pub fn new(file: Standalone, compiler: PathBuf, mut options: Vec<OsString>) -> Self {
         if options.is_empty() {
             let native =
                 if cfg!(target_arch = "x86_64") { "-march=native" } else { "-mcpu=native" };
             options = vec!["-O3".into(), native.into()];
         }
-        Self { file: Standalone::new(Language::C).with_tier(tier), compiler, options }
+        Self { file, compiler, options }
     }
 
     /// The device, under the name of its command.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use gentype::record::{AsOperand, Operand, Recorded, Recorder, Statement, Type};
-use gentype::{Ability, Bound, Op, Scalar, Val, directed};
+use gentype::{Ability, Bound, Op, Scalar, Val};
 
 use super::rounded::{self, Real};
 use crate::module::{Body, Module, Profile, Role, walk};
@@ -15,7 +15,7 @@ use crate::module::{Body, Module, Profile, Role, walk};
 type Round = (fn(Op) -> bool, &'static [Ability]);
 
 const ROUNDS: [Round; 3] = [
-    (|op| matches!(op, Op::Directed(..) | Op::Round(_)), &[Ability::Fma, Ability::Sqrt]),
+    (|op| matches!(op, Op::Round(_)), &[]),
     (|op| matches!(op, Op::Div | Op::Sqrt), &[Ability::Fma]),
     (|op| op == Op::Fma, &[]),
 ];
@@ -76,7 +76,6 @@ fn stem(op: Op) -> String {
         Op::Div => "quotient".into(),
         Op::Sqrt => "root".into(),
         Op::Round(direction) => format!("integer_{direction:?}").to_lowercase(),
-        Op::Directed(operation, direction) => format!("{operation:?}_{direction:?}").to_lowercase(),
         _ => "fma".into(),
     }
 }
@@ -88,7 +87,6 @@ fn computed<F: Real>(op: Op, operands: &[Operand]) -> Operand {
         Op::Div => rounded::quotient(x[0], x[1]),
         Op::Sqrt => rounded::root(x[0]),
         Op::Round(direction) => x[0].integer(direction),
-        Op::Directed(operation, direction) => directed(operation, direction, x),
         _ => x[0].fma(x[1], x[2]),
     }
     .operand()

@@ -48,11 +48,18 @@ fn integer_quotient<F: Real>(a: F, b: F) -> F {
     let magnitude = F::from_bits(field + ((digits + to_even) >> dropped));
     let magnitude = exponent.gt(F::EMAX).select(F::from(f64::INFINITY), magnitude);
 
-    // With a zero, an infinity or NaN, the size of the other operand does not matter. What a
-    // device compares as zero must be divided as one.
-    let [regular_a, regular_b] = [a, b].map(|x| x.is_finite_nonzero() & x.ne(0.0));
-    let special = regular_a.select(F::from(1.0), a.abs()) / regular_b.select(F::from(1.0), b.abs());
-    (regular_a & regular_b).select(magnitude, special).flip_sign(a.to_bits() ^ b.to_bits())
+    // With a zero, an infinity or NaN, only the classes matter, and a shader may not divide those.
+    let (class_a, class_b) = (class(a), class(b));
+    let is_nan = class_a.eq(class_b) | class_a.at_least(class_b).gt(F::EXPONENT_MASK);
+    let limit = class_a.gt(class_b).select(F::int(F::EXPONENT_MASK), 0);
+    let special = F::from_bits(is_nan.select(F::from(f64::NAN).to_bits(), limit));
+    (class_a.eq(1) & class_b.eq(1)).select(magnitude, special).flip_sign(a.to_bits() ^ b.to_bits())
+}
+
+/// 0 for what the device compares as zero, 1 for any other finite number, and else the magnitude's bits.
+fn class<F: Real>(x: F) -> F::Int {
+    let bits = x.to_bits() & !F::SIGN_MASK;
+    bits.lt(F::EXPONENT_MASK).select(x.eq(0.0).select(F::int(0), 1), bits)
 }
 
 /// The quotient of `a` times `2^(DIGITS + 1 + more)` by `b`, with its last bit set if it is inexact.

@@ -57,7 +57,9 @@ pub trait Language {
     fn instruction(&self, op: Op, ty: Type, operands: &[String]) -> Option<String>;
 
     /// The condition, if there is one, under which a doubted `op` on a `ty` is right as it is.
-    fn promise(&self, op: Op, ty: Type) -> Option<String>;
+    fn promise(&self, _op: Op, _ty: Type) -> Option<String> {
+        None
+    }
 
     /// A `count` of the type `ty`, as a shift takes it.
     fn count(&self, count: String, _ty: Type) -> String {

@@ -2,15 +2,13 @@
 
 use std::rc::Rc;
 
-use gentype::record::{Type, Variable};
+use gentype::record::{Operand, Type, Variable};
 use gentype::{Ability, Op, Scalar, Table, Tier};
 
 use super::{Part, Spelling, header, inputs, signature};
 use crate::module::{Body, Builder, Profile, Role};
 use crate::overload::Overload;
-use crate::print::c_like::{Language, list};
-
-pub const OPENING: &str = include_str!("c.h");
+use crate::print::c_like::{self, Language, list};
 
 /// Of the instructions for integers, these builtins need only the upper half of a product.
 const ABILITIES: [Ability; 6] = [
@@ -32,6 +30,20 @@ pub enum Compiler {
     Clang,
     /// It also takes a call of a function that tests each lane.
     Gcc,
+}
+
+/// The header, from the `functions` of each compiler. Its macros may have come with another.
+pub fn file(functions: impl Fn(Compiler) -> String) -> String {
+    let [common, clang, gcc] =
+        [include_str!("c.h"), include_str!("clang.h"), include_str!("gcc.h")];
+    header::file(&format!(
+        "#pragma GCC system_header\n#ifndef __OXCLC_C\n#define __OXCLC_C\n{common}\n\
+         #ifdef __clang__\n{clang}#else\n{gcc}#endif\n#endif\n\n\
+         #ifdef __clang__\n#pragma float_control(precise, on, push)\n{}\n#pragma float_control(pop)\n\
+         #else\n{}#endif\n",
+        functions(Compiler::Clang),
+        functions(Compiler::Gcc)
+    ))
 }
 
 pub fn profile(tier: Tier, compiler: Compiler) -> Profile {
@@ -85,25 +97,39 @@ impl Language for C<'_> {
         format!("__OXCLC_seal_{ty}({value})")
     }
 
+    /// Only a float that passes between functions, since each product has a guard of its own.
     fn seals(&self, body: &Body, variable: Variable) -> bool {
-        header::crosses(body, variable)
+        let Body { function, .. } = body;
+        let is_result = function.body.results.contains(&Operand::Variable(variable));
+        variable.ty.scalar.is_float() && (is_result || function.parameters.contains(&variable))
     }
 
     fn instruction(&self, op: Op, ty: Type, operands: &[String]) -> Option<String> {
-        header::instruction(op, ty, operands)
-    }
-
-    fn promise(&self, _: Op, _: Type) -> Option<String> {
-        None
+        match op {
+            Op::Mul if ty.scalar.is_float() => {
+                Some(format!("__OXCLC_mul_{ty}({})", operands.join(", ")))
+            }
+            _ => header::instruction(op, ty, operands),
+        }
     }
 
     fn symbol(&self, name: &str) -> String {
         format!("__{}", self.0.symbol(name))
     }
 
+    /// That of a doubted operation gives way to a macro, where the processor has the instruction.
     fn definition(&self, body: &Body, signature: &str, statements: &str, _: &[Type]) -> String {
-        let condition = |op| if op == Op::Fma { "__OXCLC_FUSES" } else { "__OXCLC_ROUNDS" };
-        header::definition((self, self.0), body, (signature, statements), condition)
+        let function = header::definition(self.0.module, body, signature, statements);
+        let Role::Rounded(op) = body.role else { return format!("\n{function}") };
+        let parameters = &body.function.parameters;
+        let names = Vec::from_iter((0..parameters.len()).map(|index| format!("_X{index}")));
+        format!(
+            "\n#if __OXCLC_{}\n#define {}({}) {}\n#else\n{function}#endif\n",
+            if op == Op::Fma { "FUSES" } else { "ROUNDS" },
+            c_like::symbol(self, body),
+            names.join(", "),
+            self.instruction(op, parameters[0].ty, &names).expect("it has a spelling")
+        )
     }
 }
 
@@ -113,7 +139,7 @@ impl Spelling for C<'_> {
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {
-        format!("__OXCLC_PUBLIC {signature} {{ {statements} }}\n")
+        header::public(signature, statements)
     }
 
     /// Each result comes from a kernel of its own, since a vectorizer takes no pointer to a lane.

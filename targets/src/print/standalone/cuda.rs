@@ -1,19 +1,19 @@
-//! How CUDA spells a module. The same text serves HIP, whose compiler is guarded as it is for C.
+//! How CUDA and HIP spell a module. One header has both.
+//!
+//! For NVIDIA every operation names its rounding mode, so nothing is fused or approximated. HIP's
+//! intrinsics are plain operations, which its compiler treats as a shader's may be treated.
 
 use std::rc::Rc;
 
 use gentype::record::{Type, Variable};
-use gentype::{Ability, Arithmetic, Direction, Op, Tier};
+use gentype::{Ability, Arithmetic, Direction, Op, Scalar, Tier};
 
 use super::{Part, Spelling, header};
 use crate::module::{Body, Profile};
 use crate::print::c_like::Language;
 
-pub const OPENING: &str = include_str!("cuda.h");
-
 /// Of the instructions for integers, these builtins need only the upper half of a product.
-const ABILITIES: [Ability; 8] = [
-    Ability::DirectedArithmetic,
+const ABILITIES: [Ability; 7] = [
     Ability::Doubles,
     Ability::Fma,
     Ability::IntegerInstructions,
@@ -23,18 +23,43 @@ const ABILITIES: [Ability; 8] = [
     Ability::Sqrt,
 ];
 
-/// What NVIDIA's GPUs can do. AMD's have no directions, and a quotient or a root is checked there.
-pub fn profile(tier: Tier) -> Profile {
-    let can = |ability, _| ABILITIES.contains(&ability);
-    Profile {
-        integers: 32..=64,
-        rounds_quotients: false,
-        doubts: |op, _| matches!(op, Op::Directed(..) | Op::Div | Op::Sqrt),
-        ..Profile::new(tier, Rc::new(can))
+#[derive(Clone, Copy, PartialEq)]
+pub enum Vendor {
+    Nvidia,
+    Amd,
+}
+
+/// The header, from the `functions` of each vendor. Some of a rare path's results go unused.
+pub fn file(functions: impl Fn(Vendor) -> String) -> String {
+    let quietly = |pragmas| format!("#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__\n{pragmas}\n#endif\n");
+    header::file(&format!(
+        "{}\n#ifdef __OXCLC_CUDA\n{}{}\n{}#else\n{}#endif\n",
+        include_str!("cuda.h"),
+        quietly("#pragma nv_diagnostic push\n#pragma nv_diag_suppress 177, 550"),
+        functions(Vendor::Nvidia),
+        quietly("#pragma nv_diagnostic pop"),
+        functions(Vendor::Amd)
+    ))
+}
+
+pub fn profile(tier: Tier, vendor: Vendor) -> Profile {
+    let can = move |ability, _| match ability {
+        Ability::DirectedArithmetic => vendor == Vendor::Nvidia,
+        _ => ABILITIES.contains(&ability),
+    };
+    let profile = Profile { integers: 32..=64, ..Profile::new(tier, Rc::new(can)) };
+    match vendor {
+        Vendor::Nvidia => profile,
+        Vendor::Amd => Profile {
+            rounds_quotients: false,
+            doubts: |op, _| matches!(op, Op::Div | Op::Sqrt),
+            keeps_special_values: false,
+            ..profile
+        },
     }
 }
 
-pub struct Cuda<'a>(pub &'a Part<'a>);
+pub struct Cuda<'a>(pub &'a Part<'a>, pub Vendor);
 
 impl Language for Cuda<'_> {
     fn type_name(&self, ty: Type) -> String {
@@ -42,7 +67,9 @@ impl Language for Cuda<'_> {
     }
 
     fn constant(&self, ty: Type, bits: u64) -> String {
-        header::constant(self, ty, bits)
+        let constant = header::constant(self, ty, bits);
+        let is_hidden = self.1 == Vendor::Amd && super::is_special(ty, bits);
+        if is_hidden { self.sealed(&constant, ty) } else { constant }
     }
 
     fn bitcast(&self, value: &str, from: Type, to: Type) -> String {
@@ -53,31 +80,28 @@ impl Language for Cuda<'_> {
         header::conversion(value, to)
     }
 
-    fn sealed(&self, value: &str, ty: Type) -> String {
-        format!("__OXCLC_seal_{ty}({value})")
+    fn sealed(&self, value: &str, _: Type) -> String {
+        format!("__OXCLC_seal({value})")
     }
 
-    fn seals(&self, body: &Body, variable: Variable) -> bool {
-        header::crosses(body, variable)
+    fn seals(&self, _: &Body, variable: Variable) -> bool {
+        self.1 == Vendor::Amd && variable.ty.scalar.is_float()
     }
 
     fn instruction(&self, op: Op, ty: Type, x: &[String]) -> Option<String> {
-        let nearest = |operation, x: &[String], sign: &str| {
-            let intrinsic = header::directed(operation, Direction::Nearest, ty, x);
-            Some(format!("__OXCLC_NEAREST({intrinsic}, ({}) {sign} ({}))", x[0], x[1]))
-        };
-        match op {
-            Op::Add if ty.scalar.is_float() => nearest(Arithmetic::Add, x, "+"),
-            Op::Sub if ty.scalar.is_float() => {
-                nearest(Arithmetic::Add, &[x[0].clone(), format!("-{}", x[1])], "+")
+        let nearest = |operation, x: &[String]| intrinsic(operation, Direction::Nearest, ty, x);
+        Some(match op {
+            _ if self.1 == Vendor::Amd || !ty.scalar.is_float() => {
+                return header::instruction(op, ty, x);
             }
-            Op::Div if ty.scalar.is_float() => nearest(Arithmetic::Div, x, "/"),
-            _ => header::instruction(op, ty, x),
-        }
-    }
-
-    fn promise(&self, _: Op, _: Type) -> Option<String> {
-        None
+            Op::Add => nearest(Arithmetic::Add, x),
+            Op::Sub => nearest(Arithmetic::Add, &[x[0].clone(), format!("-{}", x[1])]),
+            Op::Mul => nearest(Arithmetic::Mul, x),
+            Op::Div => nearest(Arithmetic::Div, x),
+            Op::Sqrt => nearest(Arithmetic::Sqrt, x),
+            Op::Directed(operation, direction) => intrinsic(operation, direction, ty, x),
+            _ => return header::instruction(op, ty, x),
+        })
     }
 
     fn seldom(&self, condition: &str) -> String {
@@ -89,7 +113,7 @@ impl Language for Cuda<'_> {
     }
 
     fn definition(&self, body: &Body, signature: &str, statements: &str, _: &[Type]) -> String {
-        header::definition((self, self.0), body, (signature, statements), |_| "__OXCLC_PTX")
+        format!("\n{}", header::definition(self.0.module, body, signature, statements))
     }
 }
 
@@ -99,6 +123,19 @@ impl Spelling for Cuda<'_> {
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {
-        format!("__OXCLC_PUBLIC {signature} {{ {statements} }}\n")
+        header::public(signature, statements)
     }
+}
+
+fn intrinsic(operation: Arithmetic, direction: Direction, ty: Type, x: &[String]) -> String {
+    let letter = if ty.scalar == Scalar::Float { "f" } else { "d" };
+    let name = match operation {
+        Arithmetic::Add => format!("{letter}add"),
+        Arithmetic::Mul => format!("{letter}mul"),
+        Arithmetic::Div => format!("{letter}div"),
+        Arithmetic::Reciprocal => format!("{letter}rcp"),
+        Arithmetic::Sqrt => format!("{letter}sqrt"),
+        Arithmetic::Fma => format!("fma{}", letter.trim_matches('d')),
+    };
+    format!("__{name}_{}({})", ["rn", "rd", "ru", "rz"][direction as usize], x.join(", "))
 }

@@ -1,11 +1,10 @@
 //! What the headers for C and CUDA share. Each has an opening that defines the macros used here.
 
-use gentype::record::{Operand, Type, Variable};
-use gentype::{Arithmetic, Direction, Estimate, Frequency, Op, Rows, Scalar};
+use gentype::record::Type;
+use gentype::{Estimate, Frequency, Op, Rows, Scalar};
 
-use super::Part;
 use crate::module::{Body, Module, Role};
-use crate::print::c_like::{self, Language, list};
+use crate::print::c_like::{Language, list};
 
 /// A rare path of more statements stays out of line.
 const LONGEST_INLINED: usize = 600;
@@ -21,12 +20,11 @@ pub fn type_name(scalar: Scalar) -> &'static str {
 }
 
 /// The guard against a second inclusion depends on the text, so that another header is not skipped.
-pub fn file(opening: &str, functions: &str) -> String {
+pub fn file(text: &str) -> String {
     // FNV-1a, since the hashers of `std` may change with Rust's release.
     let step = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
-    let guard = format!("OXCLC_{:08X}", functions.bytes().fold(2_166_136_261, step));
-    let (before, after) = (include_str!("clang.h"), include_str!("closing.h"));
-    format!("#ifndef {guard}\n#define {guard}\n\n{before}\n{opening}{functions}\n{after}#endif\n")
+    let guard = format!("OXCLC_{:08X}", text.bytes().fold(2_166_136_261, step));
+    format!("#ifndef {guard}\n#define {guard}\n\n{text}#endif\n")
 }
 
 /// Bits, since options change the meaning of a literal, and C++ long had none in hexadecimal.
@@ -64,37 +62,14 @@ pub fn instruction(op: Op, ty: Type, operands: &[String]) -> Option<String> {
         Op::Round(direction) => {
             return of_library(["rint", "floor", "ceil", "trunc"][direction as usize]);
         }
-        Op::Mul if ty.scalar.is_float() => "mul",
         Op::Sqrt | Op::Estimate(Estimate::Sqrt) => "sqrt",
         Op::ReciprocalSeed => "reciprocal_seed",
         Op::ReciprocalRootSeed => "root_seed",
         Op::LeadingZeros => "clz",
         Op::MulHigh => "mul_high",
-        Op::Directed(operation, direction) => {
-            return Some(directed(operation, direction, ty, operands));
-        }
         _ => return None,
     };
     Some(format!("__OXCLC_{name}_{ty}({})", operands.join(", ")))
-}
-
-/// The intrinsic of CUDA's.
-pub fn directed(operation: Arithmetic, direction: Direction, ty: Type, x: &[String]) -> String {
-    let (stem, count) = match operation {
-        Arithmetic::Add => ("add", 2),
-        Arithmetic::Mul => ("mul", 2),
-        Arithmetic::Div => ("div", 2),
-        Arithmetic::Reciprocal => ("rcp", 1),
-        Arithmetic::Sqrt => ("sqrt", 1),
-        Arithmetic::Fma => ("ma", 3),
-    };
-    let name = match (operation, ty.scalar) {
-        (Arithmetic::Fma, Scalar::Float) => "fmaf".into(),
-        (Arithmetic::Fma, _) | (_, Scalar::Float) => format!("f{stem}"),
-        _ => format!("d{stem}"),
-    };
-    let mode = ["rn", "rd", "ru", "rz"][direction as usize];
-    format!("__{name}_{mode}({})", x[..count].join(", "))
 }
 
 pub fn tables(language: &impl Language, module: &Module) -> String {
@@ -112,39 +87,18 @@ pub fn tables(language: &impl Language, module: &Module) -> String {
     module.tables.values().map(table).collect()
 }
 
-/// The function for `body`. That for a doubted operation gives way to a macro under the `condition`
-/// of the preprocessor that the language has for it.
-pub fn definition(
-    (language, part): (&impl Language, &Part),
-    body: &Body,
-    (signature, statements): (&str, &str),
-    condition: impl Fn(Op) -> &'static str,
-) -> String {
-    let is_short = part
-        .module
-        .straight_length(&body.function.body)
-        .is_some_and(|length| length <= LONGEST_INLINED);
+pub fn definition(module: &Module, body: &Body, signature: &str, statements: &str) -> String {
+    let length = module.straight_length(&body.function.body);
     let qualifier = match (body.role, body.function.frequency) {
         (Role::Rounded(_), _) => "SOFTWARE",
-        (Role::Branch, _) => "BRANCH",
-        (_, Frequency::Cold) if is_short => "RARE",
+        (Role::Branch, _) => "KERNEL",
+        (_, Frequency::Cold) if length.is_some_and(|length| length <= LONGEST_INLINED) => "RARE",
         (_, Frequency::Cold) => "COLD",
         _ => "INLINE",
     };
-    let function = format!(
-        "__OXCLC_{qualifier} {signature} {{\n  __OXCLC_BEGIN\n{statements}  __OXCLC_END\n}}\n"
-    );
-    let Role::Rounded(op) = body.role else { return format!("\n{function}") };
-    let parameters = &body.function.parameters;
-    let names = Vec::from_iter((0..parameters.len()).map(|index| format!("_X{index}")));
-    let plain = language.instruction(op, parameters[0].ty, &names).expect("it has a spelling");
-    let (symbol, names) = (c_like::symbol(language, body), names.join(", "));
-    format!("\n#if {}\n#define {symbol}({names}) {plain}\n#else\n{function}#endif\n", condition(op))
+    format!("__OXCLC_{qualifier} {signature} {{\n  __OXCLC_BEGIN\n{statements}  __OXCLC_END\n}}\n")
 }
 
-/// Whether a float passes between `body` and its caller. Only those are sealed, since each product
-/// has a guard of its own.
-pub fn crosses(Body { function, .. }: &Body, variable: Variable) -> bool {
-    let is_result = function.body.results.contains(&Operand::Variable(variable));
-    variable.ty.scalar.is_float() && (is_result || function.parameters.contains(&variable))
+pub fn public(signature: &str, statements: &str) -> String {
+    format!("__OXCLC_PUBLIC {signature} {{ {statements} }}\n")
 }

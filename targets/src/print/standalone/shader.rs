@@ -8,7 +8,7 @@ use std::rc::Rc;
 use gentype::record::Type;
 use gentype::{Ability, Estimate, Op, Scalar, Tier};
 
-use super::{Part, suffix};
+use super::{Part, is_special, suffix};
 use crate::module::Profile;
 use crate::print::c_like::Language;
 
@@ -40,13 +40,11 @@ pub fn promise(part: &Part, op: Op, ty: Type) -> Option<String> {
     (op == Op::Fma && ty.scalar == part.element).then(|| switch(part))
 }
 
-/// The float with these `bits`, of which `word` is the literal. A compiler would drop a term of zero
-/// whatever its sign, and may refuse infinity and NaN, so those are hidden.
+/// The float with these `bits`, of which `word` is the literal.
 pub fn float(language: &impl Language, ty: Type, bits: u64, word: &str) -> String {
-    let (exponent, from) = (ty.scalar.encode(f64::INFINITY), Type::new(ty.scalar.unsigned(), 1));
-    let is_normal = ![0, exponent].contains(&(bits & exponent));
+    let from = Type::new(ty.scalar.unsigned(), 1);
     let hidden = format!("{word} ^ {}", zero(language, from));
-    language.bitcast(if is_normal { word } else { &hidden }, from, ty)
+    language.bitcast(if is_special(ty, bits) { &hidden } else { word }, from, ty)
 }
 
 /// `value`, a float, after its bits have passed through that zero.

@@ -1,3 +1,0 @@
-#if defined(__clang__) && !defined(__NVCC__)
-#pragma float_control(pop)
-#endif
