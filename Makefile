@@ -131,6 +131,16 @@ bench-exact:
 	LD_LIBRARY_PATH="$(CURDIR)/target/peers/lib" cargo bench --locked --bench exact -- target/entrants/release/libentrants.so >target/exact-table.md
 	mv target/exact-table.md docs/figures/
 
+# Races the builtins as C, CUDA, GLSL and WGSL, and rewrites their table.
+.PHONY: bench-languages
+bench-languages:
+	@bash scripts/setup.sh bench
+	@bash scripts/peers.sh bench
+	LD_LIBRARY_PATH="$(CURDIR)/target/peers/cuda-nvrtc/lib" LP_NUM_THREADS=1 MESA_SHADER_CACHE_DISABLE=true \
+		VK_ICD_FILENAMES="$$(echo "$(CURDIR)"/target/peers/mesa-lavapipe/share/vulkan/icd.d/*.json)" \
+		cargo bench --locked --bench languages >target/languages-table.md
+	mv target/languages-table.md docs/figures/
+
 # Runs the math tests of CPython, NumPy and SciPy with the math library under LD_PRELOAD.
 .PHONY: test-preload
 test-preload:

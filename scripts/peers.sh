@@ -61,7 +61,7 @@ unpacked() {
   compgen -G "$1/conda-meta/$1-*.json" >/dev/null
 }
 
-specifications=(intel-opencl-rt 'pocl-cpu>=7' cuda-nvcc-tools pyopencl rocm-device-libs clang-23)
+specifications=(intel-opencl-rt 'pocl-cpu>=7' cuda-nvcc-tools pyopencl rocm-device-libs clang-23 cuda-nvrtc 'mesa-lavapipe>=26')
 [[ $goal == lint ]] && specifications=(pyopencl)
 [[ $goal == programs ]] && specifications=(intel-opencl-rt 'pocl-cpu>=7')
 # PyPI's PyTorch would bring gigabytes of CUDA's libraries.
@@ -108,6 +108,10 @@ if [[ $goal == bench && ! -d mkl ]] && unpacked pyopencl; then
     left_out "MKL, which pip could not install"
   fi
 fi
+# NVRTC is loaded by the name that it has in CUDA's toolkit.
+for library in cuda-nvrtc/lib/libnvrtc.so.??; do
+  [[ ! -e $library ]] || ln -sf "${library##*/}" cuda-nvrtc/lib/libnvrtc.so
+done
 for library in sleef/lib/libsleef.so.3 intel-opencl-rt/lib/{libsvml.so,libintlc.so.5}; do
   [[ ! -e $library ]] || ln -sf "../$library" lib/
 done

@@ -8,8 +8,8 @@ stamp="target/.setup-$goal"
 # gcc, make and m4 build the MPFR that is the tests' oracle.
 packages=(build-essential m4 ocl-icd-opencl-dev pocl-opencl-icd)
 case $goal in
-  bench) packages+=(libsleef3) ;;
-  test) packages+=(cmake git mesa-opencl-icd pkg-config qemu-user shellcheck spirv-tools xz-utils) ;;
+  bench) packages+=(glslang-tools libsleef3 libvulkan1) ;;
+  test) packages+=(cmake git glslang-tools mesa-opencl-icd mesa-vulkan-drivers pkg-config qemu-user shellcheck spirv-tools xz-utils) ;;
   programs) packages+=(ffmpeg hashcat libclblast1 python3-venv) ;;
   # CPython's own tests come with that.
   python) packages+=(python3-full) ;;
@@ -19,7 +19,7 @@ esac
 
 if ! command -v apt-get >/dev/null; then
   tools=(cc m4)
-  [[ $goal == test ]] && tools+=(aarch64-linux-gnu-gcc cmake git pkg-config qemu-aarch64 qemu-ppc64le qemu-riscv64 shellcheck spirv-val xz)
+  [[ $goal == test ]] && tools+=(aarch64-linux-gnu-gcc cmake git glslangValidator pkg-config qemu-aarch64 qemu-ppc64le qemu-riscv64 shellcheck spirv-val xz)
   [[ $goal == programs ]] && tools+=(ffmpeg hashcat python3)
   missing=()
   for tool in "${tools[@]}"; do

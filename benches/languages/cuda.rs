@@ -11,10 +11,11 @@ use oxclc::{Api, Entry, Language, Scalar, Standalone, Tier};
 use crate::{Outcome, table};
 
 const THREADS: usize = 64;
+/// For the older one, NVRTC moves each constant into a register, which `ptxas` need not do.
+const GPUS: [&str; 2] = ["compute_100", "compute_75"];
 
 pub fn run() -> Outcome {
     let (simulator, folder) = (Simulator::default(), tempfile::tempdir()?);
-    let nvrtc = Nvrtc::new(Tier::Precise, simulator.device(), vec!["-arch=compute_100".into()])?;
     for element in [Scalar::Float, Scalar::Double] {
         let entry = |name| timing::entry(Api::Libdevice, name, element);
         let entries = BUILTINS.split(' ').map(entry).collect::<Result<Vec<_>, _>>()?;
@@ -22,10 +23,14 @@ pub fn run() -> Outcome {
         timing::link(&entries, Library::Ours(Tier::Precise), &linked)?;
         let header = Standalone::new(Language::Cuda);
         let header = header.print(&Vec::from_iter(entries.iter().map(|one| one.overload)), &[]);
-        let compiled = nvrtc.compile(&(header + &String::from_iter(entries.iter().map(chain))))?;
+        let source = header + &String::from_iter(entries.iter().map(chain));
         let load = |ptx: Vec<u8>| simulator.device().build("", Supplier::Linked(&ptx));
-        let (programs, mut rows) =
-            ([load(fs::read(&linked)?)?, load(compiled.into())?], Vec::new());
+        let (mut programs, mut rows) = (vec![load(fs::read(&linked)?)?], Vec::new());
+        for gpu in GPUS {
+            let nvrtc =
+                Nvrtc::new(Tier::Precise, simulator.device(), vec![format!("-arch={gpu}")])?;
+            programs.push(load(nvrtc.compile(&source)?.into())?);
+        }
         for entry in entries {
             let ([x, y], mut counts) = (timing::operands(&entry.overload, ROWS), Vec::new());
             for program in &programs {
@@ -40,12 +45,14 @@ pub fn run() -> Outcome {
             }
             rows.push((
                 entry.overload.builtin.name,
-                vec![Some(counts[0]), Some(counts[1] / counts[0])],
+                [counts[0], counts[1] / counts[0], counts[2] / counts[0]].map(Some).into(),
             ));
         }
-        let heading =
-            format!("CUDA, in {}: instructions executed on the simulation", element.name());
-        table::print(&heading, &["libdevice", "the header's over those"], &rows);
+        let heading = format!(
+            "CUDA, in {}: the header's simulated instructions over libdevice's",
+            element.name()
+        );
+        table::print(&heading, &["libdevice", GPUS[0], GPUS[1]], &rows);
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod accuracy;
 mod exec;
 mod gpu;
+mod languages;
 mod libm;
 mod link;
 mod machines;

@@ -1,10 +1,10 @@
 //! Compute pipelines on a Vulkan device, whose loader is only needed if one is asked for.
 //!
-//! Each has a storage buffer for each of the [`ARRAYS`], and then the guard's uniform buffer.
+//! Each has a storage buffer for each of the [`ARRAYS`], and then one for the guard.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use std::{fmt, iter, ptr};
+use std::{fmt, ptr};
 
 use ash::vk;
 
@@ -38,10 +38,8 @@ impl fmt::Debug for Gpu {
     }
 }
 
-fn kinds() -> impl Iterator<Item = vk::DescriptorType> {
-    iter::repeat_n(vk::DescriptorType::STORAGE_BUFFER, ARRAYS.len())
-        .chain([vk::DescriptorType::UNIFORM_BUFFER])
-}
+const BUFFERS: u32 = ARRAYS.len() as u32 + 1;
+const KIND: vk::DescriptorType = vk::DescriptorType::STORAGE_BUFFER;
 
 impl Gpu {
     /// The first with `name` in its own, in any case.
@@ -114,19 +112,17 @@ impl Gpu {
             };
             let visible = memory.memory_types_as_slice().iter().zip(0..).map(bit).sum();
 
-            let binding = |(kind, at)| {
+            let binding = |at| {
                 let binding =
-                    vk::DescriptorSetLayoutBinding::default().binding(at).descriptor_type(kind);
+                    vk::DescriptorSetLayoutBinding::default().binding(at).descriptor_type(KIND);
                 binding.descriptor_count(1).stage_flags(vk::ShaderStageFlags::COMPUTE)
             };
-            let bindings = Vec::from_iter(kinds().zip(0..).map(binding));
+            let bindings = Vec::from_iter((0..BUFFERS).map(binding));
             let wanted = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
             let sets = [device.create_descriptor_set_layout(&wanted, None)?];
             let wanted = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets);
             let layout = device.create_pipeline_layout(&wanted, None)?;
-            let sizes = Vec::from_iter(
-                kinds().map(|ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }),
-            );
+            let sizes = [vk::DescriptorPoolSize { ty: KIND, descriptor_count: BUFFERS }];
             let wanted = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
             let pool = device.create_descriptor_pool(&wanted, None)?;
             let wanted = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool);
@@ -153,7 +149,7 @@ struct Buffer<'a> {
 
 impl<'a> Buffer<'a> {
     fn new(Gpu { device, visible, .. }: &'a Gpu, contents: &[u8]) -> Result<Self> {
-        let usage = vk::BufferUsageFlags::STORAGE_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER;
+        let usage = vk::BufferUsageFlags::STORAGE_BUFFER;
         let wanted = vk::BufferCreateInfo::default().size(contents.len() as u64).usage(usage);
         // SAFETY: each structure is complete, and the memory has room for the contents.
         unsafe {
@@ -228,13 +224,13 @@ impl Pipeline {
         let (queue, commands, set) = *dispatcher;
         // SAFETY: the lock is held until the queue is idle, and the caller vouches for the shader.
         unsafe {
-            for ((kind, buffer), binding) in kinds().zip(&buffers).zip(0..) {
+            for (buffer, binding) in buffers.iter().zip(0..) {
                 let whole = [vk::DescriptorBufferInfo::default()
                     .buffer(buffer.handle)
                     .range(vk::WHOLE_SIZE)];
                 let write = vk::WriteDescriptorSet::default().dst_set(set).dst_binding(binding);
                 device.update_descriptor_sets(
-                    &[write.descriptor_type(kind).buffer_info(&whole)],
+                    &[write.descriptor_type(KIND).buffer_info(&whole)],
                     &[],
                 );
             }

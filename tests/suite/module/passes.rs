@@ -187,6 +187,46 @@ fn quotients_and_roots_are_right_from_a_drivers_estimates() {
     }
 }
 
+/// What a shader's driver may do: it has no fused `fma`, divides even doubles only as well as floats,
+/// and does not divide by zero or infinity.
+#[test]
+fn doubted_operations_and_tables_are_not_needed() {
+    let rough = |op: Op, from: Scalar, to, x: &[u64]| {
+        assert!(op != Op::Fma && op != Op::Neg && op != Op::Abs, "{op:?} is left");
+        let (bits, is_estimate) =
+            (op.meaning(from, to, x), matches!(op, Op::Div | Op::Sqrt | Op::Estimate(_)));
+        match from.decode(bits) {
+            _ if !is_estimate || !from.is_float() => bits,
+            y if y.is_normal() => from.encode(y * (1.0 + (x[0] % 5) as f64 * 1e-7 - 2e-7)),
+            0.0 if from.decode(x[0]) == 0.0 => bits,
+            _ => from.encode(1.5),
+        }
+    };
+    let profile = || Profile {
+        doubts: |op, _| matches!(op, Op::Fma | Op::Div | Op::Sqrt | Op::Round(_)),
+        loads: |_| false,
+        keeps_special_values: false,
+        longest_branch: Some(0),
+        ..OpenClC::default().profile(true)
+    };
+    let chosen = [
+        "double div_rte(double x, double y)",
+        "float div_rte(float x, float y)",
+        "double sqrt(double x)",
+        "double erfc(double x)",
+    ];
+    let mut others = sample(overloads(1), 12, 0);
+    others.retain(|one| one.element() != Scalar::Half && one.builtin.is_lane_wise());
+    let differs = |(one, rows): (Overload, usize)| {
+        let module = lowered(&profile(), one);
+        assert!(module.tables.is_empty());
+        difference(&module, &one, &rough, rows)
+    };
+    let cases = chosen.map(|one| (overload(one), 500)).into_par_iter();
+    let cases = cases.chain(others.into_par_iter().map(|one| (one, rows())));
+    assert_eq!(Vec::from_par_iter(cases.filter_map(differs)), [""; 0]);
+}
+
 /// `sum`, of which the second statement is dead.
 fn small() -> (Module, Profile) {
     let profile = OpenClC::default().profile(true);

@@ -28,8 +28,11 @@ fn outline(Body { function, role, .. }: &mut Body, is_long: &impl Fn(&Block) -> 
     if function.frequency == Frequency::Cold || matches!(role, Role::Rounded(_)) {
         return outlined;
     }
-    // No recorded variable has so high a number.
-    let mut ids = (0..u32::MAX).rev();
+    let mut last = function.parameters.iter().map(|one| one.id).max();
+    walk::statements(&function.body, &mut |statement| {
+        last = last.max(walk::defined(statement).iter().map(|one| one.id).max());
+    });
+    let mut ids = last.unwrap_or_default() + 1..;
     for statement in std::mem::take(&mut function.body.statements) {
         let caller = &mut function.body.statements;
         match &statement {

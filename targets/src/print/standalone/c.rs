@@ -78,8 +78,10 @@ impl Language for C<'_> {
         header::type_name(ty.scalar).into()
     }
 
+    /// clang would drop an infinity or NaN that it sees on its way to a function.
     fn constant(&self, ty: Type, bits: u64) -> String {
-        header::constant(self, ty, bits)
+        let constant = header::constant(self, ty, bits);
+        if ty.scalar.decode(bits).is_finite() { constant } else { self.sealed(&constant, ty) }
     }
 
     fn bitcast(&self, value: &str, from: Type, to: Type) -> String {

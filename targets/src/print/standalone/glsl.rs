@@ -53,11 +53,8 @@ impl Language for Glsl<'_> {
         format!("{function}({value})")
     }
 
-    /// lavapipe takes `double(float(x))` for `x`, even under `precise`.
     fn conversion(&self, value: &str, from: Type, to: Type) -> String {
-        let converted = format!("{}({value})", self.type_name(to));
-        let narrows = (from.scalar, to.scalar) == (Scalar::Double, Scalar::Float);
-        if narrows { self.sealed(&converted, to) } else { converted }
+        shader::conversion(self, value, from, to)
     }
 
     fn sealed(&self, value: &str, ty: Type) -> String {
@@ -110,7 +107,7 @@ impl Language for Glsl<'_> {
     }
 
     fn definition(&self, _: &Body, signature: &str, statements: &str, _: &[Type]) -> String {
-        format!("\n{signature} {{\n  uint _Z = oxclc_zero();\n{statements}}}\n")
+        format!("\n{signature} {{\n  uint _Z = oxclc_zero;\n{statements}}}\n")
     }
 }
 
@@ -126,6 +123,6 @@ impl Spelling for Glsl<'_> {
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {
-        format!("{signature} {{ {statements} }}\n")
+        shader::public(signature, statements)
     }
 }

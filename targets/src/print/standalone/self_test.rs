@@ -77,5 +77,5 @@ fn hashed<F: Float<Instance = Recorded>>(
 pub fn statements(language: &impl c_like::Language, module: &Module, place: usize) -> String {
     let right = language.constant(WORD, module.run(&Op::meaning, place, vec![vec![0]])[0][0]);
     let symbol = c_like::symbol(language, &module.entries[place]);
-    format!("return {symbol}(oxclc_zero()) == {right};")
+    format!("return {symbol}(oxclc_zero) == {right};")
 }

@@ -43,20 +43,45 @@ pub fn promise(part: &Part, op: Op, ty: Type) -> Option<String> {
 /// The float with these `bits`, of which `word` is the literal.
 pub fn float(language: &impl Language, ty: Type, bits: u64, word: &str) -> String {
     let from = Type::new(ty.scalar.unsigned(), 1);
-    let hidden = format!("{word} ^ {}", zero(language, from));
+    let hidden = format!("{word} + {}", zero(language, from));
     language.bitcast(if is_special(ty, bits) { &hidden } else { word }, from, ty)
 }
 
-/// `value`, a float, after its bits have passed through that zero.
+/// `value`, a float, with that zero added to its bits. An exclusive or would cancel that of a caller.
 pub fn sealed(language: &impl Language, value: &str, ty: Type) -> String {
     let word = Type::new(ty.scalar.unsigned(), 1);
-    let bits = format!("{} ^ {}", language.bitcast(value, ty, word), zero(language, word));
+    let bits = format!("{} + {}", language.bitcast(value, ty, word), zero(language, word));
     language.bitcast(&bits, word, ty)
 }
 
-/// The zero that no compiler knows, which each function begins by fetching.
+/// The zero that no compiler knows, which each function has a copy of. It comes from a storage
+/// buffer, since some drivers compile a shader anew for the contents of a uniform one.
 fn zero(language: &impl Language, word: Type) -> String {
     language.converted("_Z", Type::new(Scalar::UInt, 1), word)
+}
+
+/// The function for users, which begins by fetching that zero.
+pub fn public(signature: &str, statements: &str) -> String {
+    format!("{signature} {{ oxclc_begin(); {statements} }}\n")
+}
+
+pub fn conversion(language: &impl Language, value: &str, from: Type, to: Type) -> String {
+    let plain = |value: &str| format!("{}({value})", language.type_name(to));
+    match (from.scalar, to.scalar) {
+        // lavapipe takes `double(float(x))` for `x`, even under `precise`.
+        (Scalar::Double, Scalar::Float) => language.sealed(&plain(value), to),
+        // Neither naga nor Mesa 22 always extends the sign.
+        (Scalar::Int, Scalar::ULong) => {
+            let (word, sign) = (Type::new(Scalar::UInt, 1), 1 << 31);
+            let biased = format!(
+                "{} ^ {}",
+                language.bitcast(value, from, word),
+                language.constant(word, sign)
+            );
+            format!("{} - {}", plain(&biased), language.constant(to, sign))
+        }
+        _ => plain(value),
+    }
 }
 
 /// The operations that both languages spell alike, and C does not.

@@ -47,14 +47,8 @@ impl Language for Wgsl<'_> {
         format!("bitcast<{}>({value})", self.type_name(to))
     }
 
-    /// lavapipe takes `f64(f32(x))` for `x`, and naga extends an integer by the sign of the result.
     fn conversion(&self, value: &str, from: Type, to: Type) -> String {
-        let converted = format!("{}({value})", self.type_name(to));
-        match (from.scalar, to.scalar) {
-            (Scalar::Double, Scalar::Float) => self.sealed(&converted, to),
-            (Scalar::Int, Scalar::ULong) => format!("bitcast<u64>(i64({value}))"),
-            _ => converted,
-        }
+        shader::conversion(self, value, from, to)
     }
 
     fn sealed(&self, value: &str, ty: Type) -> String {
@@ -119,7 +113,7 @@ impl Language for Wgsl<'_> {
     }
 
     fn definition(&self, _: &Body, signature: &str, statements: &str, _: &[Type]) -> String {
-        format!("\n{signature} {{\n  let _Z = oxclc_zero();\n{statements}}}\n")
+        format!("\n{signature} {{\n  let _Z = oxclc_zero;\n{statements}}}\n")
     }
 }
 
@@ -133,6 +127,6 @@ impl Spelling for Wgsl<'_> {
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {
-        format!("{signature} {{ {statements} }}\n")
+        shader::public(signature, statements)
     }
 }
