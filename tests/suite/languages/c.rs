@@ -50,6 +50,15 @@ fn no_option_changes_the_bits() {
     });
 }
 
+/// With AVX-512, clang would miscompile `frexp`.
+#[test]
+fn the_defaults_give_the_bits_with_this_processors_instructions() {
+    for (turn, compiler) in compilers().into_iter().enumerate() {
+        let names = names("frexp remquo", 20, turn);
+        passes(verify("c", &names).env("CC", compiler), &names);
+    }
+}
+
 #[test]
 fn each_tier_has_its_bits() {
     for (compiler, tier) in compilers().into_iter().zip(["exact", "spec"]) {

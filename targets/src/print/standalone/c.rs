@@ -1,11 +1,12 @@
 //! How C spells a module. Its opening says how each compiler is kept from changing the arithmetic.
 
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use gentype::record::{Operand, Type, Variable};
 use gentype::{Ability, Op, Scalar, Table, Tier};
 
-use super::{Part, Spelling, header, inputs, signature};
+use super::{Part, Spelling, header, inputs, signature, ternary};
 use crate::module::{Body, Builder, Profile, Role};
 use crate::overload::Overload;
 use crate::print::c_like::{self, Language, list};
@@ -71,7 +72,23 @@ pub fn withheld(profile: &Profile, overload: Overload) -> &'static [Ability] {
     [&[][..], &[Ability::ScalarLanes]].into_iter().min_by_key(cost).unwrap_or_default()
 }
 
-pub struct C<'a>(pub &'a Part<'a>);
+pub struct C<'a> {
+    part: &'a Part<'a>,
+    /// By the name of each function, the values that need a seal for AVX-512's sake.
+    mixes: HashMap<&'a str, HashSet<Variable>>,
+}
+
+impl<'a> C<'a> {
+    pub fn new(part: &'a Part<'a>) -> Self {
+        let of_body =
+            |Body { function, .. }: &'a Body| (&*function.name, ternary::mixes(&function.body));
+        let mut mixes = HashMap::<_, HashSet<_>>::new();
+        for (name, found) in part.module.bodies().map(of_body) {
+            mixes.entry(name).or_default().extend(found);
+        }
+        Self { part, mixes }
+    }
+}
 
 impl Language for C<'_> {
     fn type_name(&self, ty: Type) -> String {
@@ -96,14 +113,15 @@ impl Language for C<'_> {
     }
 
     fn sealed(&self, value: &str, ty: Type) -> String {
-        format!("__OXCLC_seal_{ty}({value})")
+        format!("__OXCLC_seal_{}({value})", self.held(ty))
     }
 
-    /// Only a float that passes between functions, since each product has a guard of its own.
+    /// Each product has a guard of its own, so that leaves the floats that pass between functions.
     fn seals(&self, body: &Body, variable: Variable) -> bool {
         let Body { function, .. } = body;
         let is_result = function.body.results.contains(&Operand::Variable(variable));
         variable.ty.scalar.is_float() && (is_result || function.parameters.contains(&variable))
+            || self.mixes[&*function.name].contains(&variable)
     }
 
     fn instruction(&self, op: Op, ty: Type, operands: &[String]) -> Option<String> {
@@ -116,12 +134,12 @@ impl Language for C<'_> {
     }
 
     fn symbol(&self, name: &str) -> String {
-        format!("__{}", self.0.symbol(name))
+        format!("__{}", self.part.symbol(name))
     }
 
     /// That of a doubted operation gives way to a macro, where the processor has the instruction.
     fn definition(&self, body: &Body, signature: &str, statements: &str, _: &[Type]) -> String {
-        let function = header::definition(self.0.module, body, signature, statements);
+        let function = header::definition(self.part.module, body, signature, statements);
         let Role::Rounded(op) = body.role else { return format!("\n{function}") };
         let parameters = &body.function.parameters;
         let names = Vec::from_iter((0..parameters.len()).map(|index| format!("_X{index}")));
@@ -137,7 +155,7 @@ impl Language for C<'_> {
 
 impl Spelling for C<'_> {
     fn declarations(&self) -> String {
-        header::tables(self, self.0.module)
+        header::tables(self, self.part.module)
     }
 
     fn public(&self, signature: &str, statements: &str) -> String {

@@ -39,6 +39,8 @@ void __oxclc_needs_strict_math(void);
 // A sum, since an exclusive or would cancel that of the next function.
 #define __OXCLC_seal_float(_X) __OXCLC_as_float(__OXCLC_bits_of_float(_X) + _Zero)
 #define __OXCLC_seal_double(_X) __OXCLC_as_double(__OXCLC_bits_of_double(_X) + _LongZero)
+#define __OXCLC_seal_uint(_X) ((_X) + _Zero)
+#define __OXCLC_seal_ulong(_X) ((_X) + _LongZero)
 #if __OXCLC_FUSES
 // Adding -0 changes no product, and costs nothing.
 #define __OXCLC_mul_float(_X, _Y) __builtin_fmaf(_X, _Y, __OXCLC_as_float(0x80000000U ^ _Zero))

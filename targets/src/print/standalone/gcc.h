@@ -31,6 +31,8 @@ __OXCLC_CAST(__OXCLC_bits_of_double, double, __oxclc_ulong)
   (__OXCLC_as_double((unsigned)(_X) ^ 0x4330000080000000ULL) - __OXCLC_as_double(0x4330000080000000ULL))
 #define __OXCLC_seal_float(_X) (_X)
 #define __OXCLC_seal_double(_X) (_X)
+#define __OXCLC_seal_uint(_X) (_X)
+#define __OXCLC_seal_ulong(_X) (_X)
 #define __OXCLC_mul_float(_X, _Y) ((_X) * (_Y))
 #define __OXCLC_mul_double(_X, _Y) ((_X) * (_Y))
 // Without this, they count as writing `errno`, and are not vectorized.

@@ -8,6 +8,7 @@ mod header;
 mod part;
 mod self_test;
 mod shader;
+mod ternary;
 mod wgsl;
 
 use std::fmt;
@@ -134,7 +135,7 @@ impl Standalone {
         let shader = |element| shader::profile(tier, element);
         let text = match self.language {
             Language::C => c::file(|compiler| {
-                parts.text(|_| c::profile(tier, compiler), |part| part.text(&c::C(part)))
+                parts.text(|_| c::profile(tier, compiler), |part| part.text(&c::C::new(part)))
             }),
             Language::Cuda => cuda::file(|vendor| {
                 parts.text(
