@@ -104,6 +104,11 @@ pub trait Language {
         format!("{} {name}({parameters})", self.type_name(result))
     }
 
+    /// The type in which a shared function takes or returns a `ty`.
+    fn passed(&self, ty: Type) -> Type {
+        self.held(ty)
+    }
+
     /// The type of a variable that holds a `ty`.
     fn held(&self, Type { scalar, lanes }: Type) -> Type {
         match scalar.carrier() {
@@ -161,13 +166,16 @@ fn function<L: Language>(language: &L, body: &Body) -> String {
     let (function, locals, text) = (&body.function, BTreeMap::new(), String::new());
     let mutable = mutable(&function.body);
     let mut writer = Writer { language, body, mutable, locals, text, depth: 1 };
+    let is_entry = matches!(body.role, Role::Builtin(_) | Role::Step);
+    let passed = |ty| if is_entry { language.held(ty) } else { language.passed(ty) };
     let mut parameters = Vec::new();
     for &parameter in &function.parameters {
-        let is_sealed = language.seals(body, parameter);
-        let given = if is_sealed { format!("_I{}", parameter.id) } else { name(parameter) };
-        parameters.push(language.parameter(language.held(parameter.ty), &given));
-        if is_sealed {
-            writer.define(parameter, &given);
+        let (from, to) = (passed(parameter.ty), language.held(parameter.ty));
+        let is_copied = from != to || language.seals(body, parameter);
+        let given = if is_copied { format!("_I{}", parameter.id) } else { name(parameter) };
+        parameters.push(language.parameter(from, &given));
+        if is_copied {
+            writer.define(parameter, &language.reinterpreted(&given, from, to));
         }
     }
     if let Role::Rounded(op) = body.role
@@ -185,11 +193,11 @@ fn function<L: Language>(language: &L, body: &Body) -> String {
         parameters.push(parameter);
         writer.line(format!("{place} = {};", writer.operand(result)));
     }
-    writer.line(format!("return {};", writer.operand(first)));
+    let (result, symbol) = (passed(first.ty()), symbol(language, body));
+    writer.line(format!("return {};", writer.operand_as(first, result)));
 
     let declare = |(&ty, names): (&Type, &Vec<_>)| format!("  {}\n", language.variables(ty, names));
     let statements = String::from_iter(writer.locals.iter().map(declare)) + &writer.text;
-    let (result, symbol) = (language.held(first.ty()), symbol(language, body));
     let signature = language.signature(result, &symbol, &list(parameters));
     let types = function.parameters.iter().map(|one| one.ty).chain(writer.locals.into_keys());
     language.definition(body, &signature, &statements, &Vec::from_iter(types))
@@ -230,6 +238,10 @@ impl<L: Language> Writer<'_, L> {
             Operand::Variable(variable) => name(variable),
             Operand::Constant(ty, bits) => self.language.constant(ty, bits),
         }
+    }
+
+    fn operand_as(&self, operand: Operand, to: Type) -> String {
+        self.language.reinterpreted(&self.operand(operand), self.language.held(operand.ty()), to)
     }
 
     fn lane(&self, operand: Operand, index: u32) -> String {
@@ -304,8 +316,11 @@ impl<L: Language> Writer<'_, L> {
             Statement::Call { results, function, arguments } => {
                 results[1..].iter().for_each(|&other| self.declare(other));
                 let pointers = results[1..].iter().map(|&other| language.address(&name(other)));
-                let arguments = list(arguments.iter().map(|&x| self.operand(x)).chain(pointers));
-                self.define(results[0], &format!("{}({arguments})", language.symbol(function)));
+                let given = arguments.iter().map(|&x| self.operand_as(x, language.passed(x.ty())));
+                let call =
+                    format!("{}({})", language.symbol(function), list(given.chain(pointers)));
+                let (from, to) = (language.passed(results[0].ty), language.held(results[0].ty));
+                self.define(results[0], &language.reinterpreted(&call, from, to));
             }
             Statement::IfAny { results, mask, taken, otherwise, .. } => {
                 results

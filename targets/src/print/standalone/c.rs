@@ -95,10 +95,8 @@ impl Language for C<'_> {
         header::type_name(ty.scalar).into()
     }
 
-    /// clang would drop an infinity or NaN that it sees on its way to a function.
     fn constant(&self, ty: Type, bits: u64) -> String {
-        let constant = header::constant(self, ty, bits);
-        if ty.scalar.decode(bits).is_finite() { constant } else { self.sealed(&constant, ty) }
+        header::constant(self, ty, bits)
     }
 
     fn bitcast(&self, value: &str, from: Type, to: Type) -> String {
@@ -116,12 +114,18 @@ impl Language for C<'_> {
         format!("__OXCLC_seal_{}({value})", self.held(ty))
     }
 
-    /// Each product has a guard of its own, so that leaves the floats that pass between functions.
+    /// Each product has a guard of its own, so that leaves the floats that a user gives or gets.
     fn seals(&self, body: &Body, variable: Variable) -> bool {
-        let Body { function, .. } = body;
+        let Body { function, role, .. } = body;
         let is_result = function.body.results.contains(&Operand::Variable(variable));
-        variable.ty.scalar.is_float() && (is_result || function.parameters.contains(&variable))
+        let is_passed = is_result || function.parameters.contains(&variable);
+        matches!(role, Role::Builtin(_)) && variable.ty.scalar.is_float() && is_passed
             || self.mixes[&*function.name].contains(&variable)
+    }
+
+    /// As bits, since clang's options may have it assume that a function's floats are finite.
+    fn passed(&self, ty: Type) -> Type {
+        if ty.scalar.is_float() { Type::new(ty.scalar.unsigned(), 1) } else { self.held(ty) }
     }
 
     fn instruction(&self, op: Op, ty: Type, operands: &[String]) -> Option<String> {
@@ -143,12 +147,15 @@ impl Language for C<'_> {
         let Role::Rounded(op) = body.role else { return format!("\n{function}") };
         let parameters = &body.function.parameters;
         let names = Vec::from_iter((0..parameters.len()).map(|index| format!("_X{index}")));
+        let (ty, word) = (parameters[0].ty, self.passed(parameters[0].ty));
+        let operands = Vec::from_iter(names.iter().map(|name| self.bitcast(name, word, ty)));
+        let plain = self.instruction(op, ty, &operands).expect("it has a spelling");
         format!(
             "\n#if __OXCLC_{}\n#define {}({}) {}\n#else\n{function}#endif\n",
             if op == Op::Fma { "FUSES" } else { "ROUNDS" },
             c_like::symbol(self, body),
             names.join(", "),
-            self.instruction(op, parameters[0].ty, &names).expect("it has a spelling")
+            self.bitcast(&plain, ty, word)
         )
     }
 }

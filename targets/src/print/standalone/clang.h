@@ -36,7 +36,7 @@ void __oxclc_needs_strict_math(void);
 #define __OXCLC_bits_of_float(_X) __builtin_bit_cast(unsigned, (float)(_X))
 #define __OXCLC_bits_of_double(_X) __builtin_bit_cast(__oxclc_ulong, (double)(_X))
 #define __OXCLC_double_of_int(_X) (double)(_X)
-// A sum, since an exclusive or would cancel that of the next function.
+// A sum, since an exclusive or would cancel that of the next builtin.
 #define __OXCLC_seal_float(_X) __OXCLC_as_float(__OXCLC_bits_of_float(_X) + _Zero)
 #define __OXCLC_seal_double(_X) __OXCLC_as_double(__OXCLC_bits_of_double(_X) + _LongZero)
 #define __OXCLC_seal_uint(_X) ((_X) + _Zero)

@@ -34,12 +34,7 @@ impl Language for Glsl<'_> {
     }
 
     fn constant(&self, ty: Type, bits: u64) -> String {
-        let word = match ty.scalar.bits() {
-            1 => (bits != 0).to_string(),
-            32 => format!("{bits:#x}u"),
-            _ => format!("{bits:#x}ul"),
-        };
-        if ty.scalar.is_float() { shader::float(self, ty, bits, &word) } else { word }
+        shader::constant(self, ty, bits, "ul")
     }
 
     fn bitcast(&self, value: &str, from: Type, to: Type) -> String {

@@ -40,11 +40,16 @@ pub fn promise(part: &Part, op: Op, ty: Type) -> Option<String> {
     (op == Op::Fma && ty.scalar == part.element).then(|| switch(part))
 }
 
-/// The float with these `bits`, of which `word` is the literal.
-pub fn float(language: &impl Language, ty: Type, bits: u64, word: &str) -> String {
-    let from = Type::new(ty.scalar.unsigned(), 1);
-    let hidden = format!("{word} + {}", zero(language, from));
-    language.bitcast(if is_special(ty, bits) { &hidden } else { word }, from, ty)
+/// The constant with these `bits`, where the literal of a long ends in `suffix`.
+pub fn constant(language: &impl Language, ty: Type, bits: u64, suffix: &str) -> String {
+    let (word, from) = match ty.scalar.bits() {
+        1 => return (bits != 0).to_string(),
+        32 => (format!("{bits:#x}u"), Type::new(Scalar::UInt, 1)),
+        _ => (format!("{bits:#x}{suffix}"), Type::new(Scalar::ULong, 1)),
+    };
+    let word =
+        if is_special(ty, bits) { format!("{word} + {}", zero(language, from)) } else { word };
+    language.reinterpreted(&word, from, language.held(ty))
 }
 
 /// `value`, a float, with that zero added to its bits. An exclusive or would cancel that of a caller.

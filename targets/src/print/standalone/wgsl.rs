@@ -35,12 +35,7 @@ impl Language for Wgsl<'_> {
     }
 
     fn constant(&self, ty: Type, bits: u64) -> String {
-        let word = match ty.scalar.bits() {
-            1 => (bits != 0).to_string(),
-            32 => format!("{bits:#x}u"),
-            _ => format!("{bits:#x}lu"),
-        };
-        if ty.scalar.is_float() { shader::float(self, ty, bits, &word) } else { word }
+        shader::constant(self, ty, bits, "lu")
     }
 
     fn bitcast(&self, value: &str, _: Type, to: Type) -> String {
