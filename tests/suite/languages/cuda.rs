@@ -16,7 +16,7 @@ fn nvrtcs_code_has_the_native_bits() {
     let cases =
         [("precise", "--fmad=true", 10), ("precise", "--use_fast_math", 20), ("exact", "-w", 200)];
     for (turn, (tier, option, share)) in cases.into_iter().enumerate() {
-        let names = names("sin pow div_rtz", share, turn);
+        let names = names("sin pow div_rtz copysign", share, turn);
         let mut command = verify("cuda", &names);
         command.args(["--device=ptx", "--accuracy", tier, "--", option]);
         passes(command.env("LD_LIBRARY_PATH", nvrtc.join("lib")), &names);

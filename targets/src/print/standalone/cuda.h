@@ -15,12 +15,14 @@
 #define __OXCLC_clz_ulong(_X) (unsigned)__clzll((long long)(_X))
 #define __OXCLC_mul_high_uint __umulhi
 #define __OXCLC_mul_high_ulong __umul64hi
-#define __OXCLC_SEED(_Name, _Type, _Code, _Register) \
+#define __OXCLC_PTX(_Name, _Type, _Code, _Register) \
   __OXCLC_PUBLIC _Type _Name(_Type _X) { asm(_Code " %0, %0;" : "+" _Register(_X)); return _X; }
-__OXCLC_SEED(__OXCLC_reciprocal_seed_float, float, "rcp.approx.ftz.f32", "f")
-__OXCLC_SEED(__OXCLC_reciprocal_seed_double, double, "rcp.approx.ftz.f64", "d")
-__OXCLC_SEED(__OXCLC_root_seed_float, float, "rsqrt.approx.ftz.f32", "f")
-__OXCLC_SEED(__OXCLC_root_seed_double, double, "rsqrt.approx.ftz.f64", "d")
+__OXCLC_PTX(__OXCLC_reciprocal_seed_float, float, "rcp.approx.ftz.f32", "f")
+__OXCLC_PTX(__OXCLC_reciprocal_seed_double, double, "rcp.approx.ftz.f64", "d")
+__OXCLC_PTX(__OXCLC_root_seed_float, float, "rsqrt.approx.ftz.f32", "f")
+__OXCLC_PTX(__OXCLC_root_seed_double, double, "rsqrt.approx.ftz.f64", "d")
+// With `-ftz=true`, `fabsf` would flush.
+__OXCLC_PTX(__OXCLC_magnitude, float, "abs.f32", "f")
 #endif
 
 #elif defined(__HIP__) && !defined(__NVPTX__)

@@ -94,6 +94,7 @@ impl Language for Cuda<'_> {
             _ if self.1 == Vendor::Amd || !ty.scalar.is_float() => {
                 return header::instruction(op, ty, x);
             }
+            Op::Abs if ty.scalar == Scalar::Float => format!("__OXCLC_magnitude({})", x[0]),
             Op::Add => nearest(Arithmetic::Add, x),
             Op::Sub => nearest(Arithmetic::Add, &[x[0].clone(), format!("-{}", x[1])]),
             Op::Mul => nearest(Arithmetic::Mul, x),
