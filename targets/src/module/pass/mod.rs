@@ -1,13 +1,17 @@
 //! The passes, which every language shares. None changes the bits of a result.
 
+mod branches;
 mod dead;
+mod doubted;
 mod guard;
 pub(super) mod narrower;
 mod outline;
 mod rewrite;
 mod rounded;
 pub(super) mod scalars;
+mod selects;
 mod simplify;
+mod special;
 pub(super) mod wider;
 
 use super::{Module, Profile};
@@ -20,8 +24,10 @@ impl Module {
         if profile.vectors.is_some() {
             scalars::run(&mut self, profile);
         }
-        if !profile.rounds_quotients {
-            rounded::run(&mut self);
+        doubted::run(&mut self, profile);
+        selects::run(&mut self, profile);
+        if !profile.keeps_special_values {
+            special::run(&mut self, profile);
         }
         if *profile.integers.start() > 8 {
             wider::run(&mut self, profile);
@@ -32,6 +38,10 @@ impl Module {
         dead::run(&mut self);
         if profile.outlines_rare_paths {
             outline::run(&mut self);
+        }
+        if let Some(longest) = profile.longest_branch {
+            branches::run(&mut self, longest);
+            dead::run(&mut self);
         }
         self.bodies_mut().for_each(guard::run);
         self
