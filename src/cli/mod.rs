@@ -81,6 +81,9 @@ pub enum Command {
         /// OpenCL C: calls, literals, casts, vector literals and .sN
         #[arg(allow_hyphen_values = true)]
         expression: String,
+        /// The tier of its builtins
+        #[arg(long, value_parser = machine::tiers(), default_value = "precise")]
+        accuracy: oxclc::Tier,
         /// Part of a device's or its platform's name, or ptx for a simulation of an NVIDIA GPU
         #[arg(long, value_name = "NAME")]
         device: Option<String>,
@@ -183,7 +186,9 @@ impl Command {
                 source::build(&machine, only.as_deref(), &output)?;
             }
             Self::Build { only: Some(_), llvm: None, .. } => {
-                return Err("--only needs --target c, cuda, glsl, wgsl or opencl-c".into());
+                return Err(
+                    "--only needs --target c, cuda (also for HIP), glsl, wgsl or opencl-c".into()
+                );
             }
             Self::Build { machine, output, llvm: Some(llvm), .. } => {
                 oxclc::build_portable(&machine.portable(llvm)?, &output)?;
@@ -204,9 +209,9 @@ impl Command {
                 );
                 machine::note_software_fma(&toolchain);
             }
-            Self::Eval { expression, device } => {
+            Self::Eval { expression, accuracy, device } => {
                 let device = device.as_deref().map(Device::find).transpose()?;
-                let evaluation = oxclc::eval::evaluate(&expression, device.as_ref())?;
+                let evaluation = oxclc::eval::evaluate_in(accuracy, &expression, device.as_ref())?;
                 describe::evaluation(out, &evaluation)?;
             }
             #[cfg(not(target_env = "msvc"))]

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use oxclc::source::Linker;
-use oxclc::{Error, Format, OpenClC};
+use oxclc::{Bound, Error, Format, OpenClC, Scalar, Tier};
 
 use super::Outcome;
 use super::machine::Machine;
@@ -28,7 +28,22 @@ pub fn build(machine: &Machine, only: Option<&[String]>, output: &Path) -> Outco
             source.definitions(names)
         }
     };
+    if machine.tier_of_source()? == Tier::Exact {
+        only.into_iter().flatten().for_each(|name| note_if_inexact(name));
+    }
     Ok(oxclc::publish(text.as_bytes(), output)?)
+}
+
+/// For a name such as `j0` or `oxclc_j0_f32`, which the exact tier leaves as the precise one has it.
+fn note_if_inexact(given: &str) {
+    let name = given.trim_start_matches("oxclc_").trim_end_matches("_f32").trim_end_matches("_f64");
+    let is_inexact = |builtin| {
+        let exact = oxclc::in_tier(builtin, Scalar::Float, Tier::Exact);
+        matches!(exact.bound, Bound::OneUlp | Bound::OfTerms)
+    };
+    if oxclc::find(name).is_ok_and(|found| found.into_iter().any(is_inexact)) {
+        eprintln!("oxclc: note: `{name}` is not correctly rounded");
+    }
 }
 
 pub fn link(linker: Linker, kernel: &Path, options: &[OsString], output: &Path) -> Outcome {

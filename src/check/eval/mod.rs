@@ -8,7 +8,7 @@ use parse::Expression;
 
 use crate::check::device::Device;
 use crate::check::harness::{BLOCK, Column, Harness};
-use crate::{AddressSpace, Entry, Error, Overload, Result};
+use crate::{AddressSpace, Entry, Error, Overload, Result, Tier};
 
 /// The value of an expression.
 #[derive(Clone, Debug)]
@@ -22,13 +22,18 @@ pub struct Evaluation {
 /// Evaluates OpenCL C made of builtin calls, literals, casts, vector literals and `.sN`. A pointer
 /// argument may be left out, or written `&name`.
 pub fn evaluate(source: &str, device: Option<&Device>) -> Result<Evaluation> {
-    reduce(&parse::expression(source)?, device)
+    evaluate_in(Tier::Precise, source, device)
 }
 
-fn reduce(expression: &Expression, device: Option<&Device>) -> Result<Evaluation> {
-    let value = |expression| Ok(reduce(expression, device)?.value);
+/// The same with the builtins of any `tier`.
+pub fn evaluate_in(tier: Tier, source: &str, device: Option<&Device>) -> Result<Evaluation> {
+    reduce(&parse::expression(source)?, tier, device)
+}
+
+fn reduce(expression: &Expression, tier: Tier, device: Option<&Device>) -> Result<Evaluation> {
+    let value = |expression| Ok(reduce(expression, tier, device)?.value);
     let values = |list: &[Expression]| -> Result<Vec<_>> {
-        list.iter().map(|item| Ok(reduce(item, device)?.value)).collect()
+        list.iter().map(|item| Ok(reduce(item, tier, device)?.value)).collect()
     };
     let value: Result<_> = match expression {
         Expression::Literal(number) => Ok(number.clone()),
@@ -38,7 +43,7 @@ fn reduce(expression: &Expression, device: Option<&Device>) -> Result<Evaluation
         Expression::Lane(vector, index) => value(vector)?.lane(*index),
         Expression::Call(name, arguments, pointer) => {
             let arguments = values(arguments)?;
-            return call(resolve(name, &arguments, *pointer)?, &arguments, device);
+            return call(resolve(name, &arguments, *pointer)?.at(tier), &arguments, device);
         }
     };
     Ok(Evaluation { value: value?, output: None })

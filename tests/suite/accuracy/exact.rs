@@ -254,6 +254,16 @@ fn verify_passes_on_each_device_and_on_the_simulation() {
 }
 
 #[test]
+fn eval_takes_the_tier_natively_and_on_a_device() {
+    let x = (1..700).map(f64::from).find(|&x| exact::exp(x) != oxclc::math::exp(x)).unwrap();
+    let (call, literal) = (format!("exp({x:?})"), format!("{:e}", exact::exp(x)));
+    let eval = |tier, more: &[&str]| quietly(oxclc(["eval", &call, "--accuracy", tier]).args(more));
+    let (right, on_device) = (quietly(&mut oxclc(["eval", &literal])), ["--device", "ptx"]);
+    assert_eq!([eval("exact", &[]), eval("exact", &on_device)], [right.as_str(); 2]);
+    assert_ne!(eval("precise", &[]), right);
+}
+
+#[test]
 fn link_names_what_is_not_correctly_rounded() {
     let folder = tempfile::tempdir().unwrap();
     let source =

@@ -87,6 +87,29 @@ fn a_callers_arithmetic_does_not_merge_with_ours() {
     }
 }
 
+#[test]
+fn a_program_keeps_its_errno_and_may_point_to_our_functions() {
+    let source = r#"#include "oxclc_math.h"
+        #include <errno.h>
+        static float apply(float (*function)(float), float x) { return function(x); }
+        volatile float given = -1, root;
+        int main(void) {
+          errno = 0;
+          root = __builtin_sqrtf(given);
+          return errno != EDOM || apply(oxclc_rsqrt_f32, -4 * given) != 0.5f;
+        }"#;
+    let folder = project("rsqrt", source);
+    for compiler in compilers() {
+        for options in [["-Og", "-xc"], ["-O1", "-xc++"], ["-O2", "-xc"]] {
+            let mut compile = Command::new(&compiler);
+            quietly(
+                compile.args(options).args(["main.c", "-lm", "-o", "main"]).current_dir(&folder),
+            );
+            quietly(&mut Command::new(folder.path().join("main")));
+        }
+    }
+}
+
 /// gcc's loops call the vector form of a kernel, and that must have been vectorized in turn.
 #[test]
 #[cfg(target_arch = "x86_64")]

@@ -53,3 +53,13 @@ fn each_mistake_is_named_and_leaves_no_file() {
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }
+
+#[test]
+fn the_exact_tier_names_what_it_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut build =
+        oxclc(["build", "--target=c", "--accuracy=exact", "--only=cbrt,j0_f32,sqrt", "-om.h"]);
+    let output = run(build.current_dir(&folder));
+    assert!(output.status.success());
+    assert_eq!(text(&output.stderr), "oxclc: note: `j0` is not correctly rounded\n");
+}

@@ -28,8 +28,13 @@ typedef _Bool __oxclc_bool;
 
 #define __OXCLC_LIBRARY(_Name) __builtin_##_Name
 #define __OXCLC_TABLE static const
+#define __OXCLC_INLINE static __inline__ __attribute__((__always_inline__, __unused__)) __OXCLC_STRICT
+#ifdef __clang__
 #define __OXCLC_PUBLIC static __inline__ __attribute__((__always_inline__, __unused__))
-#define __OXCLC_INLINE __OXCLC_PUBLIC __OXCLC_STRICT
+#else
+// gcc would fail where it finds too late that it should have inlined a call through a pointer.
+#define __OXCLC_PUBLIC static __inline__ __attribute__((__unused__))
+#endif
 #define __OXCLC_SOFTWARE static __inline__ __attribute__((__unused__)) __OXCLC_STRICT
 #define __OXCLC_COLD static __inline__ __attribute__((__noinline__, __unused__)) __OXCLC_STRICT
 

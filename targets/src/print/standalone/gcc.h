@@ -35,8 +35,14 @@ __OXCLC_CAST(__OXCLC_bits_of_double, double, __oxclc_ulong)
 #define __OXCLC_seal_ulong(_X) (_X)
 #define __OXCLC_mul_float(_X, _Y) ((_X) * (_Y))
 #define __OXCLC_mul_double(_X, _Y) ((_X) * (_Y))
-// Without this, they count as writing `errno`, and are not vectorized.
-extern float __builtin_sqrtf(float) __attribute__((__const__));
-extern double __builtin_sqrt(double) __attribute__((__const__));
+// A root counts as writing `errno`, and is not vectorized. Saying otherwise holds for the whole unit,
+// so it is said of two names that programs hardly use. C++ has those only from gcc 13 on.
+#if defined(__FLT32_MAX__) && defined(__FLT64_MAX__) && __GNUC__ >= 8 && (__GNUC__ >= 13 || !defined(__cplusplus))
+extern _Float32 __builtin_sqrtf32(_Float32) __attribute__((__const__));
+extern _Float64 __builtin_sqrtf64(_Float64) __attribute__((__const__));
+#define __OXCLC_sqrt_float (float)__builtin_sqrtf32
+#define __OXCLC_sqrt_double (double)__builtin_sqrtf64
+#else
 #define __OXCLC_sqrt_float __builtin_sqrtf
 #define __OXCLC_sqrt_double __builtin_sqrt
+#endif

@@ -15,9 +15,10 @@ layout(set = OXCLC_SET, binding = OXCLC_BINDING) readonly buffer OxclcGuard { ui
 #endif
 
 // Each function for users first fetches this zero. A product of four successive numbers is a multiple
-// of 8, which a compiler does not know.
+// of 8, which a compiler does not know. naga would drop `precise` and give other bits, but it refuses
+// `uaddCarry`.
 uint oxclc_zero;
 void oxclc_begin() {
-  uint _N = oxclc_guard;
-  oxclc_zero = (_N * (_N + 1u) * (_N + 2u) * (_N + 3u) & 7u) * _N;
+  uint _N = oxclc_guard, _C;
+  oxclc_zero = (_N * uaddCarry(_N, 1u, _C) * (_N + 2u) * (_N + 3u) & 7u) * _N;
 }
