@@ -10,7 +10,7 @@ fi
 export PATH=$rust:$PATH RUSTC=$rust/rustc CARGO_TARGET_DIR=target/hosts
 # Warnings are errors, since code that only Linux uses would otherwise go unnoticed.
 export RUSTFLAGS='-D warnings'
-check=(cargo check --locked --workspace --exclude oxclc-fit --features slice)
+check=(cargo check --locked --workspace --exclude oxclc-fit --exclude oxclc-hard --features slice)
 
 "${check[@]}" --target x86_64-pc-windows-msvc
 
