@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rug::Float;
 use rug::float::Round;
 
-use super::mpfr::{arguments, functions, rounded, truth};
+use super::mpfr::{arguments, functions, ordinary_arguments, rounded, truth};
 
 /// The share of its bound that an error may reach. Most floats can all be tried, and a double's
 /// roundings seldom go one way.
@@ -86,10 +86,7 @@ fn ordinary_arguments_are_seldom_in_doubt() {
         has_rounding_test(builtin, format).then_some(())?;
         let (mut random, mut sum) = (fastrand::Rng::with_seed(1), 0.0);
         for _ in 0..1000 {
-            let types = builtin.variant(format).unwrap().inputs;
-            let x = Vec::from_iter(builtin.ordinary_ranges().zip(types).map(|(range, ty)| {
-                ty.decode(ty.encode(range.start + random.f64() * (range.end - range.start)))
-            }));
+            let x = ordinary_arguments(builtin, format, &mut random);
             // The chance that the interval holds a midpoint.
             sum += interval(builtin.name, format, &x).map_or(1.0, |[middle, bound]| {
                 (bound << (format.digits() as i32 + 1 - middle.get_exp().unwrap_or(0))).to_f64()

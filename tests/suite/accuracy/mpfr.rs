@@ -78,6 +78,15 @@ pub fn rounded(truth: &Float, format: Scalar, direction: Round) -> f64 {
     }
 }
 
+/// Arguments of a `format`, each from its ordinary range.
+pub fn ordinary_arguments(builtin: &Builtin, format: Scalar, random: &mut Rng) -> Vec<f64> {
+    let types = builtin.variant(format).expect("it has every format").inputs;
+    let one = |(range, ty): (std::ops::Range<f64>, &Scalar)| {
+        ty.decode(ty.encode(range.start + random.f64() * (range.end - range.start)))
+    };
+    builtin.ordinary_ranges().zip(types).map(one).collect()
+}
+
 /// Arguments of a `format`: ordinary ones, those of any size, short ones, whose results may be exact,
 /// and those at any distance from a short one or from a threshold.
 pub fn arguments(builtin: &Builtin, format: Scalar, random: &mut Rng) -> Vec<f64> {

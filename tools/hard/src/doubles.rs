@@ -7,7 +7,7 @@ use gentype::{Builtin, Scalar};
 use rayon::prelude::*;
 use rug::Float;
 
-use crate::mpfr::{functions, truth};
+use crate::mpfr::{functions, ordinary_arguments, truth};
 
 const WINDOWS: u64 = 512;
 const WINDOW: u64 = 1 << 22;
@@ -39,11 +39,7 @@ struct Case {
 
 /// The hardest in a window of ordinary arguments, unless its result is exact.
 fn in_window(builtin: &Builtin, seed: u64) -> Option<Case> {
-    let (mut random, types) =
-        (fastrand::Rng::with_seed(seed), builtin.variant(Scalar::Double)?.inputs);
-    let first = Vec::from_iter(builtin.ordinary_ranges().zip(types).map(|(range, ty)| {
-        ty.decode(ty.encode(range.start + random.f64() * (range.end - range.start)))
-    }));
+    let first = ordinary_arguments(builtin, Scalar::Double, &mut fastrand::Rng::with_seed(seed));
     let at = |step: u64| [&[f64::from_bits(first[0].to_bits() + step)], &first[1..]].concat();
     let last_place = truth(builtin.name, &first).get_exp()? - 54;
     // In halves of a ULP.
